@@ -50,6 +50,17 @@ def test_a_view_keeps_few_versions(lab):
     assert len(versions["TableVersions"]) == 2
 
 
+@pytest.mark.slow
+def test_versions_do_not_pile_up_when_no_number_is_set(lab):
+    glue, counts = lab.engine.client("glue"), []
+    for value in range(13):
+        lab.model("m", f"select {value} as id", "view")
+        lab.dbt("run")
+        versions = glue.get_table_versions(DatabaseName=lab.schema, TableName="m")
+        counts.append(len(versions["TableVersions"]))
+    assert counts == [*range(1, 11), 4, 5, 6]
+
+
 class TestLakeFormation:
     @pytest.fixture(autouse=True)
     def _tags(self, lab, service):

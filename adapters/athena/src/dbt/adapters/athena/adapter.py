@@ -145,8 +145,8 @@ class AthenaAdapter(HookMethods):
                 self.glue.claims[ours[0]] = tables.places.fixed
 
     @available.parse_none
-    def expire_view_versions(self, view: BaseRelation, keep: int) -> None:
-        self.glue.expire_versions(self.address(view), keep)
+    def prune_view_versions(self, view: BaseRelation, configured: int | None) -> None:
+        self.glue.prune_versions(self.address(view), configured, default=4)
 
     @available
     def merge_rules(self, node: Node) -> MergeRules:

@@ -8,6 +8,7 @@ from ._shared.credentials import require_text_secrets
 from ._shared.options import Options
 from .aws import Aws
 from .formats import FORMATS
+from .pacing import Pace
 from .places import NAMINGS, s3_uri
 
 
@@ -70,6 +71,10 @@ class AthenaCredentials(Credentials):
     def aws(self) -> Aws:
         """One for all threads."""
         return Aws(self)
+
+    @cached_property
+    def pace(self) -> Pace:
+        return Pace(self.poll_interval)
 
     @property
     def type(self) -> str:

@@ -12,6 +12,8 @@ Partitions = dict[Values, Json]
 
 _MISSING = ("EntityNotFoundException",)
 _ATTEMPTS = 4
+#: A prime, so that no run of a few versions at a time can step over its turn for ever.
+_PRUNING_PERIOD = 11
 
 
 def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -92,6 +94,12 @@ class Glue:
         """The entry and its partitions. No file is touched."""
         self._aws.call("glue:DeleteTable", _MISSING, **address.request("Name"))
         self.seen.pop(address, None)
+
+    def prune_versions(self, address: Address, configured: int | None, default: int) -> None:
+        """With no number configured only Glue's quota matters, so most runs spare the calls."""
+        version = self.seen[address].raw.get("VersionId") if address in self.seen else None
+        if configured or not version or int(version) % _PRUNING_PERIOD == _PRUNING_PERIOD - 1:
+            self.expire_versions(address, configured or default)
 
     def expire_versions(self, address: Address, keep: int) -> tuple[list[Entry], list[Entry]]:
         """Returns the versions that stay, and those that went."""

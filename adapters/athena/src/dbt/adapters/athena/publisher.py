@@ -43,11 +43,11 @@ class Publisher:
         action: str,
         staged: Entry,
         target: Address,
+        live: Entry | None,
         emptied: Sequence[Values] = (),
         keep_old_files: bool = False,
     ) -> None:
         """`replace` the table, `overwrite` the staged and the emptied partitions, or `append`."""
-        live = self.glue.get(target)
         replaced = (
             self._replaced_by(action, staged, live, emptied) if live and not keep_old_files else []
         )
@@ -62,10 +62,15 @@ class Publisher:
             "archive": keep_old_files,
             "spared": spared,
         }
-        recorded = json.dumps(change | {"stale": stale[:_MAX_REMEMBERED]})
-        self.glue.update(
-            staged, staged.definition() | {"Parameters": staged.parameters | {PENDING: recorded}}
-        )
+        if action == "replace" and live and not live.partition_keys and replaced == spared:
+            # One call does it, and the live entry names what to delete, so nothing needs a record.
+            self.cleaner.release(stale, target, filter(None, (live.location, staged.location)))
+            stale = []
+        else:
+            record = {PENDING: json.dumps(change | {"stale": stale[:_MAX_REMEMBERED]})}
+            self.glue.update(
+                staged, staged.definition() | {"Parameters": staged.parameters | record}
+            )
         self._apply(change | {"stale": stale}, staged, target, live)
 
     def _replaced_by(

@@ -19,7 +19,7 @@ from .credentials import AthenaCredentials
 #: The cause of a failure that may have come after the statement took effect.
 UNKNOWN_OUTCOME = "UNKNOWN_OUTCOME"
 _MAX_STATEMENT_BYTES = 262_144
-_FIRST_POLL_SECONDS = 0.05
+_UNDER_WAY = ("QUEUED", "RUNNING")
 _COUNTS_ROWS = re.compile(r"\s*(insert|merge|update|delete|create\s+table\b.*?\bas)\b", re.I | re.S)
 _GIVES_ROWS = re.compile(
     r"[\s(]*(select|with|values|table|explain|(?P<bare>show|desc(ribe)?))\b", re.I
@@ -73,7 +73,7 @@ class Runner:
             self.cancel()
             raise
         try:
-            execution = self._await(query_id)
+            execution = self._await(query_id, code_of(sql))
         except ServerError as error:
             self.cancel()
             unknown = "The statement may or may not have taken effect, so it was not sent again."
@@ -102,16 +102,17 @@ class Runner:
         )
         return str(started["QueryExecutionId"])
 
-    def _await(self, query_id: str) -> Any:
-        seconds = _FIRST_POLL_SECONDS
-        while True:
-            time.sleep(min(seconds, self._profile.poll_interval))
-            seconds = min(seconds * 1.4, self._profile.poll_interval)
-            execution = self.aws.call("athena:GetQueryExecution", QueryExecutionId=query_id)[
-                "QueryExecution"
-            ]
-            if execution["Status"]["State"] not in ("QUEUED", "RUNNING"):
-                return execution
+    def _await(self, query_id: str, code: str) -> Any:
+        pace = self._profile.pace
+        for pause in pace.pauses(code):
+            time.sleep(pause)
+            reply = self.aws.call("athena:GetQueryExecution", QueryExecutionId=query_id)
+            if (execution := reply["QueryExecution"])["Status"]["State"] not in _UNDER_WAY:
+                break
+        pace.record(
+            code, execution.get("Statistics", {}).get("TotalExecutionTimeInMillis", 0) / 1000
+        )
+        return execution
 
     def cancel(self) -> None:
         with suppress(ServerError):

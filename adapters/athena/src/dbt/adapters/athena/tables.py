@@ -85,16 +85,22 @@ class Tables:
 
     # Publishing.
 
-    def can_repoint(self, live: KeelRelation, staged: KeelRelation) -> bool:
-        return can_repoint(self.entry(live), self.entry(staged))
-
-    def publish(self, action: str, staged: KeelRelation, emptied: Sequence[Values] = ()) -> None:
-        keeps_files = self._layout.ha and action == "replace" and not self.places.fixed
-        self.publisher.publish(action, self.entry(staged), self._target, emptied, keeps_files)
+    def repoint(self, staged: KeelRelation) -> bool:
+        """Gives the live entry the staged table's files. False if they are too unlike."""
+        live, entry = self._glue.require(self._target), self.entry(staged)
+        if not can_repoint(live, entry):
+            return False
+        keeps_files = self._layout.ha and not self.places.fixed
+        self.publisher.publish("replace", entry, self._target, live, keep_old_files=keeps_files)
         if keeps_files:
             self.publisher.expire_versions(
                 self._target, self._layout.versions_to_keep or 4, with_files=True
             )
+        return True
+
+    def publish(self, action: str, staged: KeelRelation, emptied: Sequence[Values]) -> None:
+        live = self._glue.get(self._target)
+        self.publisher.publish(action, self.entry(staged), self._target, live, emptied)
 
     def move(self, relation: KeelRelation, destination: KeelRelation) -> None:
         entry, address = self.entry(relation), self._adapter.address(destination)
@@ -106,7 +112,7 @@ class Tables:
         elif destination.scratch_role:
             self.publisher.set_aside(entry, address)
         else:
-            self.publisher.publish("replace", entry, address)
+            self.publisher.publish("replace", entry, address, self._glue.get(address))
 
     def is_beside_fixed_location(self) -> bool:
         """Whether the live table, or a part of it, has yet to move to where its config says."""
@@ -173,8 +179,8 @@ class Tables:
     def keep_commits(self, batch: KeelRelation) -> None:
         keep_commits(self._glue, self._adapter.address(batch))
 
-    def expire_versions(self, default: int) -> None:
-        self._glue.expire_versions(self._target, self._layout.versions_to_keep or default)
+    def prune_versions(self) -> None:
+        self._glue.prune_versions(self._target, self._layout.versions_to_keep, default=1)
 
     # Cleaning up.
 

@@ -8,9 +8,7 @@
 
 {# One Hive table takes another's entry in Glue. Anything else takes two moves. #}
 {% macro athena_swap(build, staged) %}
-  {% set tables, live = build.storage, build.existing %}
-  {% if live and tables.can_repoint(live, staged) %}
-    {% do tables.publish('replace', staged) %}
+  {% if build.existing and build.storage.repoint(staged) %}
     {% do build.forget(staged) %}
   {% else %}
     {% call keel_in_place_of_live(build) %}

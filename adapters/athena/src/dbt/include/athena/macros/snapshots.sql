@@ -9,7 +9,7 @@
   {% if build.traits.merges %}
     {% set sql = default__keel_apply_snapshot_sql(build, changes, keys, columns) %}
     {% if keel_run_main(build, sql, tolerated=athena_partition_limits()) %}
-      {% do build.storage.expire_versions(default=1) %}
+      {% do build.storage.prune_versions() %}
       {{ return('') }}
     {% endif %}
     {% do build.forgo_merge() %}

@@ -90,7 +90,7 @@
     or not athena_commit(build, strategy(arguments), repeatable, athena_partition_limits() if may_batch else []) %}
     {% do athena_commit_in_parts(build, strategy, arguments, keel_stage_rows(build, arguments.temp_relation.sql)) %}
   {% endif %}
-  {% do build.storage.expire_versions(default=1) %}
+  {% do build.storage.prune_versions() %}
 {% endmacro %}
 
 

@@ -20,5 +20,5 @@
       {% do keel_run_main(build, get_create_view_as_sql(relation, keel_storable(adapter.traits, rows).sql)) %}
     {% endif %}
   {% endif %}
-  {% do adapter.expire_view_versions(relation, build.config.layout.versions_to_keep or 4) if build.existing %}
+  {% do adapter.prune_view_versions(relation, build.config.layout.versions_to_keep) if build.existing %}
 {% endmacro %}

@@ -41,6 +41,7 @@ class Query:
     result: Result = field(default_factory=Result)
     error: Exception | None = None
     cancelled: bool = False
+    ended: float = 0
 
     @property
     def state(self) -> str:
@@ -57,11 +58,13 @@ class Query:
             self.error = error
         except Exception as error:  # A fault of the double must not pass for a query that hangs.
             self.error = QueryFailed(f"The local Athena broke: {error!r}", 0)
+        self.ended = max(time.time(), self.not_before)
         self.done.set()
         self.context.parsed.set()
 
     def describe(self) -> Json:
         state, output = self.state, self.context.output
+        seconds = min(self.ended or time.time(), time.time()) - self.submitted
         status: Json = {"State": state, "SubmissionDateTime": self.submitted}
         if state == "FAILED":
             kind = getattr(self.error, "error_type", 1200)
@@ -79,7 +82,10 @@ class Query:
             else {},
             "QueryExecutionContext": self.request.get("QueryExecutionContext", {}),
             "Status": status,
-            "Statistics": {"DataScannedInBytes": self.result.bytes_scanned},
+            "Statistics": {
+                "DataScannedInBytes": self.result.bytes_scanned,
+                "TotalExecutionTimeInMillis": round(seconds * 1000),
+            },
             "WorkGroup": self.request.get("WorkGroup", "primary"),
         }
 
