@@ -104,7 +104,7 @@ def test_bad_layouts_are_explained_and_build_nothing(lab):
             "unique_key": "id",
             "distributed_by": "n",
         },
-        "Duplicate keys: 2 rows have `n` = 5": {"table_model": "unique", "unique_key": "n"},
+        "Duplicate keys: several rows have `n` = 5": {"table_model": "unique", "unique_key": "n"},
         "Add a partition for these rows": {"partition_by": "id"},
         "Unknown properties": {"properties": {'a" = "b", "c': "it's"}},
     }

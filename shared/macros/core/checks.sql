@@ -21,24 +21,22 @@
 {% endmacro %}
 
 
-{% macro keel_refuse_duplicate_keys(relation, keys, where='true') %}
-  {% set sql %}
-    select {{ keys | map(attribute='sql') | join(', ') }}, count(*) as keel_copies
-    from {{ relation.render() }}
-    where {{ where }}
-    group by {{ keel_key_identity(keys) }}
-    having count(*) > 1
-    limit 1
-  {% endset %}
-  {% for row in run_query(sql).rows %}
-    {% set values = row.values() %}
-    {% do adapter.fail(keel_duplicates_message() % (values[-1], keys | map(attribute='sql') | join(', '), values[:-1] | join(', '))) %}
+{% macro keel_refuse_duplicate_keys(relation, keys) %}
+  {% do keel_refuse_keys_of(relation, keys, 'group by ' ~ keel_key_identity(keys) ~ ' having count(*) > 1') %}
+{% endmacro %}
+
+
+{# `clauses` picks the rows whose keys are duplicates. #}
+{% macro keel_refuse_keys_of(relation, keys, clauses) %}
+  {% set names = keys | map(attribute='sql') | join(', ') %}
+  {% for row in run_query('select ' ~ names ~ ' from ' ~ relation.render() ~ ' ' ~ clauses ~ ' limit 1').rows %}
+    {% do adapter.fail(keel_duplicates_message() % (names, row.values() | join(', '))) %}
   {% endfor %}
 {% endmacro %}
 
 
 {% macro keel_duplicates_message() -%}
-  Duplicate keys: %s rows have %s = %s. `unique_key` must identify one row. Nothing was written.
+  Duplicate keys: several rows have %s = %s. `unique_key` must identify one row. Nothing was written.
 {%- endmacro %}
 
 

@@ -148,6 +148,7 @@
   {{ return(adapter.dispatch('keel_maintenance_sql', 'dbt')(table, task)) }}
 {% endmacro %}
 
+
 {# The live table's columns, for planning a change. They need no comments. #}
 {% macro keel_stored_columns(build) %}
   {{ return(adapter.dispatch('keel_stored_columns', 'dbt')(build)) }}

@@ -30,37 +30,36 @@
     keel_key_<n>          the stored key, to find the version to close. dbt_scd_id is never trusted
                           for that: other adapters have written the same one on every row
     keel_closes           1 if there is a version to close
-    keel_copies           rows of the source that have this key; NULL if the key left
+    keel_copy             counts the source's rows of this key from 1; NULL if the key left
 #}
 {% macro keel_snapshot_changes(build, strategy, source, source_keys, keys, time_type) %}
   {%- set snapshot = build.snapshot -%}
   {%- set tracks_deletes = snapshot.hard_deletes != 'ignore' and build.sees_every_row -%}
   {%- set valid_from, valid_to = adapter.quote(snapshot.valid_from), adapter.quote(snapshot.valid_to) -%}
   {%- set is_current = keel_is_current_version(snapshot, 'history') -%}
-  {%- set left = 'source_data.keel_copies is null' -%}
   {%- set was_marked = "coalesce(snapshotted_data." ~ adapter.quote(snapshot.is_deleted) ~ ", 'False') = 'True'"
     if snapshot.marks_deletions else 'false' -%}
   {#- A version never opens before the last one did, whatever the source's times or the clock say. -#}
   {%- if not time_type or time_type.is_temporal -%}
     {%- set clock = snapshot_get_time() if not time_type or time_type.zoned
       else dbt.cast(snapshot_get_time(), dbt.type_timestamp()) -%}
-    {%- set in_order = 'snapshotted_data.keel_since is null or source_data.keel_updated_at > snapshotted_data.keel_since' -%}
-    {%- set now = 'greatest(' ~ clock ~ ', coalesce(' ~ keel_just_after('snapshotted_data.keel_since') ~ ', ' ~ clock ~ '))' -%}
+    {%- set as_the_source_says = 'keel_copy is not null and (keel_since is null or keel_updated_at > keel_since)' -%}
+    {%- set now = 'greatest(' ~ clock ~ ', coalesce(' ~ keel_just_after('keel_since') ~ ', ' ~ clock ~ '))' -%}
   {%- else -%}
-    {%- set in_order = 'true' -%}
+    {%- set as_the_source_says = 'keel_copy is not null' -%}
     {%- set now = 'null' if time_type.is_number
       else dbt.cast(dbt.cast(snapshot_get_time(), dbt.type_timestamp()), dbt.type_string()) -%}
   {%- endif -%}
-  {%- set as_the_source_says = 'not ' ~ '(' ~ left ~ ') and (' ~ in_order ~ ')' -%}
-  {%- set opens_at = 'case when ' ~ as_the_source_says ~ ' then source_data.keel_updated_at else ' ~ now ~ ' end' %}
+  {%- set opens_at = 'case when ' ~ as_the_source_says ~ ' then keel_updated_at else ' ~ now ~ ' end' -%}
+  {%- set aliases = keys | map(attribute='alias') | list %}
 
   with source_data as (
     select
       snapshot_query.*,
       {% for key in source_keys %}{{ key.sql }} as {{ key.alias }}, {% endfor %}
       {{ strategy.updated_at }} as keel_updated_at,
-      {{ strategy.scd_id }} as keel_scd_id,
-      count(*) over (partition by {{ keel_key_identity(source_keys) }}) as keel_copies
+      {#- Unlike a count, this needs no sort. #}
+      row_number() over (partition by {{ keel_key_identity(source_keys) }}) as keel_copy
     from {{ source }} snapshot_query
   ),
 
@@ -79,31 +78,38 @@
     {% if snapshot.hard_deletes != 'invalidate' %}where {{ is_current }}{% endif %}
   ),
 
-  snapshotted_data as (select * from versions where keel_age = 1)
+  snapshotted_data as (select * from versions where keel_age = 1),
+
+  changed as (
+    select
+      {% for column in source.columns %}source_data.{{ column.quoted }}, {% endfor %}
+      {% for key in keys %}snapshotted_data.{{ key.alias }}, {% endfor %}
+      keel_updated_at, keel_copy, keel_open, keel_since
+    from source_data
+    {{ 'full' if tracks_deletes else 'left' }} join snapshotted_data
+      on {% for key in keys -%}
+        {{ keel_same('snapshotted_data.' ~ key.alias, 'source_data.' ~ key.alias, key.column, source_keys[loop.index0].column) }}{{ ' and ' if not loop.last }}
+      {%- endfor %}
+    where case
+      when keel_copy is null then keel_open = 1 and not ({{ was_marked }})
+      else coalesce(keel_open, 0) = 0 or {{ was_marked }} or keel_copy > 1 or ({{ strategy.row_changed }})
+    end
+  )
 
   select
-    {% for column in source.columns %}source_data.{{ column.quoted }}, {% endfor %}
+    {{ keel_names(source.columns) }},
     case
-      when {{ as_the_source_says }} then source_data.keel_scd_id
-      else {{ snapshot_hash_arguments(keys | map(attribute='alias') | map('replace', 'keel_', 'snapshotted_data.keel_') | list + [now]) }}
+      when {{ as_the_source_says }} then {{ strategy.scd_id }}
+      else {{ snapshot_hash_arguments(aliases + [now]) }}
     end as {{ adapter.quote(snapshot.scd_id) }},
-    case when {{ left }} then {{ now }} else source_data.keel_updated_at end as {{ adapter.quote(snapshot.updated_at) }},
+    case when keel_copy is null then {{ now }} else keel_updated_at end as {{ adapter.quote(snapshot.updated_at) }},
     {{ opens_at }} as {{ valid_from }},
     {{ opens_at }} as {{ valid_to }},
     {%- if snapshot.marks_deletions %}
-    case when {{ left }} then 'True' else 'False' end as {{ adapter.quote(snapshot.is_deleted) }},
+    case when keel_copy is null then 'True' else 'False' end as {{ adapter.quote(snapshot.is_deleted) }},
     {%- endif %}
-    {% for key in keys %}snapshotted_data.{{ key.alias }}, {% endfor %}
-    coalesce(snapshotted_data.keel_open, 0) as keel_closes,
-    source_data.keel_copies
-  from source_data
-  {{ 'full' if tracks_deletes else 'left' }} join snapshotted_data
-    on {% for key in keys -%}
-      {{ keel_same('snapshotted_data.' ~ key.alias, 'source_data.' ~ key.alias, key.column, source_keys[loop.index0].column) }}{{ ' and ' if not loop.last }}
-    {%- endfor %}
-  where case
-    when {{ left }} then snapshotted_data.keel_open = 1 and not ({{ was_marked }})
-    else coalesce(snapshotted_data.keel_open, 0) = 0 or {{ was_marked }} or source_data.keel_copies > 1
-      or ({{ strategy.row_changed }})
-  end
+    {{ aliases | join(', ') }},
+    coalesce(keel_open, 0) as keel_closes,
+    keel_copy
+  from changed snapshot_query
 {% endmacro %}

@@ -59,9 +59,9 @@
   {% endfor %}
   {% set sql -%}
     select {{ keel_names(rows.columns) }}
-    from (select *, count(*) over (partition by {{ keel_key_identity(keys) }}) as keel_copies from {{ rows }})
-    where if(keel_copies = 1, true, fail(format(
-      '{{ keel_duplicates_message() }}', keel_copies,
+    from (select *, row_number() over (partition by {{ keel_key_identity(keys) }}) as keel_copy from {{ rows }})
+    where if(keel_copy = 1, true, fail(format(
+      '{{ keel_duplicates_message() }}',
       {{ adapter.dialect.string(keys | map(attribute='sql') | join(', ')) }}, {{ shown | join(" || ', ' || ") }})))
   {%- endset %}
   {{ return(adapter.rows(sql, rows.columns)) }}

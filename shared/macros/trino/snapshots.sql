@@ -19,7 +19,7 @@
     {%- for column in columns %}
       {% if column == valid_to %}{{ dbt.cast(snapshot.valid_to_current or 'null', column.data_type) }}
       {%- elif snapshot.marks_deletions and column.name | lower not in meta -%}
-        if(keel_copies is null, latest.{{ column.quoted }}, changes.{{ column.quoted }})
+        if(keel_copy is null, latest.{{ column.quoted }}, changes.{{ column.quoted }})
       {%- else %}changes.{{ column.quoted }}
       {%- endif %}{{ ',' if not loop.last }}
     {%- endfor %}
@@ -31,10 +31,10 @@
         row_number() over (partition by {{ keel_key_identity(keys) }} order by {{ adapter.quote(snapshot.valid_from) }} desc) as keel_age
       from {{ build.target }} history
       where {{ is_current }}
-    ) latest on keel_copies is null and keel_age = 1
+    ) latest on keel_copy is null and keel_age = 1
       {%- for key in keys %} and {{ keel_same('latest.' ~ key.alias, 'changes.' ~ key.alias, key.column) }}{% endfor %}
     {%- else %}
-    where keel_copies is not null
+    where keel_copy is not null
     {%- endif %}
   {%- endset -%}
   {{ keel_apply_steps(build.target, 'history', steps, keys, [is_current], columns, set_column=valid_to) }}

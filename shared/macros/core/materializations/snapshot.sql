@@ -20,7 +20,7 @@
 
   {% set keys = adapter.resolve_keys(strategy.unique_key, stored) %}
   {% set changes = keel_stage_rows(build, keel_snapshot_changes(build, strategy, source, source_keys, keys, time_type)) %}
-  {% do keel_refuse_duplicate_keys(changes, source_keys, where='keel_copies > 1') if changes.count %}
+  {% do keel_refuse_keys_of(changes, source_keys, 'where keel_copy > 1') if changes.count %}
   {% set versions = changes.columns[:source.columns | length + snapshot.meta_columns | length] %}
   {% set change = keel_make_room(build, 'append_new_columns', adapter.rows(changes.sql, versions, changes.relation)) %}
   {% if changes.count %}

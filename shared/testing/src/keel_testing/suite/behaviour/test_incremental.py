@@ -1,5 +1,6 @@
 """The strategies, and what it means for two keys to match."""
 
+import re
 from datetime import datetime
 
 import pytest
@@ -91,7 +92,7 @@ def test_merge_refuses_duplicate_keys(lab, on_first_run):
     if not on_first_run:
         load(lab, "id v", [(1, 1)], strategy="merge", unique_key="id")
     lab.incremental("m", lab.select("id v", (7, 1), (7, 2)), "merge", unique_key="id")
-    assert "Duplicate keys: 2 rows" in lab.fails("run")
+    assert re.search(r"Duplicate keys: several rows have \W?id\W? = 7\.", lab.fails("run"))
     assert lab.relations() == ({} if on_first_run else {"m": "table"})
     assert on_first_run or lab.rows("m") == [(1, 1)]
 

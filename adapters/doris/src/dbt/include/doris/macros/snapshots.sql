@@ -40,7 +40,7 @@
       from {{ history }} where {{ keel_is_current_version(snapshot, 'history') }}
     ) history on {{ closes }} and history.keel_age = 1
     {%- endif %}
-    where changes.keel_copies is {{ 'null' if left else 'not null' }}
+    where changes.keel_copy is {{ 'null' if left else 'not null' }}
     {%- endfor %}
   {%- endset -%}
 

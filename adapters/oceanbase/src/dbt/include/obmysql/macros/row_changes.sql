@@ -94,6 +94,6 @@
   ) closed on closed.{{ valid_to }} = changes.{{ valid_to }}
     {%- for key in keys %} and {{ keel_same('closed.' ~ key.alias, 'changes.' ~ key.alias, key.column) }}{% endfor %}
   {%- endif %}
-  where changes.keel_copies is {{ 'null' if left else 'not null' }};
+  where changes.keel_copy is {{ 'null' if left else 'not null' }};
   {%- endfor %}
 {%- endmacro %}
