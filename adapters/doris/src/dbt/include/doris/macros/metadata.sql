@@ -101,16 +101,18 @@
   {% set rows = [] %}
   {% for schema in schemas %}
     {% set place = api.Relation.create(information_schema.database, schema) %}
-    {% set kinds = {} %}
-    {% for _, name, _, kind in list_relations_without_caching(place) %}
-      {% do kinds.update({name: 'BASE TABLE' if kind == 'table' else kind | upper | replace('_', ' ')}) %}
-    {% endfor %}
-    {% set comments = dict(run_query('select table_name, table_comment from ' ~ doris_dictionary('tables', place)) | map('list')) %}
-    {% for name, column, position, type, comment in run_query(
-      'select table_name, column_name, ordinal_position, column_type, column_comment from '
-      ~ doris_dictionary('columns', place) ~ ' order by table_name, ordinal_position'
-    ) if name in kinds %}
-      {% do rows.append((place.database, schema, name, kinds[name], comments.get(name) or none, none, column, position,
+    {% set materialized = adapter.list_relations(place.database, schema) | selectattr('is_materialized_view') | map(attribute='identifier') | list %}
+    {% set sql %}
+      select t.table_name, table_type, table_comment, column_name, ordinal_position, column_type, column_comment
+      from (select table_name, table_type, table_comment from {{ doris_dictionary('tables', place) }}) t
+      join (
+        select table_name, column_name, ordinal_position, column_type, column_comment from {{ doris_dictionary('columns', place) }}
+      ) c on c.table_name = t.table_name
+      order by t.table_name, ordinal_position
+    {% endset %}
+    {% for name, kind, about, column, position, type, comment in run_query(sql) %}
+      {% set kind = 'MATERIALIZED VIEW' if name in materialized else 'VIEW' if 'VIEW' in kind else 'BASE TABLE' %}
+      {% do rows.append((place.database, schema, name, kind, about or none, none, column, position,
         'boolean' if type == 'tinyint(1)' else api.Column.dialect.parse_type(type).sql, comment or none)) %}
     {% endfor %}
   {% endfor %}
