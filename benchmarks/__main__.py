@@ -16,8 +16,8 @@ from .contenders import ATHENA_LATENCY_SECONDS, Cost, Failed, contender
 from .jobs import JOBS, REAL, Job
 from .verdicts import Result, describe
 
-#: A run of theirs that takes longer is not repeated.
-_LONG_SECONDS = 60
+#: A run that takes longer is not repeated.
+_LONG_SECONDS = 30
 
 
 def progress(text: str) -> None:
@@ -32,8 +32,9 @@ def measure(job: Job, engine: Engine, repeats: int) -> Result:
         if engine.name in job.compared_on:
             sides["theirs"] = stack.enter_context(contender(engine, is_peer=True))
         for number in range(repeats + 1):
-            for label, side in list(sides.items()):
-                if label == "theirs" and any(c.seconds > _LONG_SECONDS for c in costs[label]):
+            # Whoever goes first warms the server up for the other.
+            for label, side in sorted(sides.items(), reverse=number % 2 == 1):
+                if any(cost.seconds > _LONG_SECONDS for cost in costs[label]):
                     continue
                 progress(f"{job.name}, {label}, {f'{number} of {repeats}' if number else 'setup'}")
                 try:
