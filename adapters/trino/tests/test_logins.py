@@ -11,7 +11,7 @@ from dbt.adapters.trino.credentials import TrinoCredentials
 from dbt.adapters.trino.logins import authentication
 from trino import auth
 
-from keel_testing.engines.trino.server import free_ports
+from keel_testing.engines.loopback import free_ports
 
 pytestmark = pytest.mark.output("tls")
 

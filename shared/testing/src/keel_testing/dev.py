@@ -12,6 +12,7 @@ from .engines import ENGINES, Unavailable
 from .shipping import commands as shipping
 
 _SUITE = "shared/testing/src/keel_testing/suite"
+_PYTEST = ("pytest", "-q", "-n", "2", "--dist", "loadscope")
 _NOTHING_SELECTED = 5  # pytest's status
 
 USAGE = f"""\
@@ -54,8 +55,7 @@ class Checkout:
 
     def _test(self, engine: str, arguments: list[str], with_unit_tests: bool) -> list[int]:
         def pytest(*paths: str) -> list[str]:
-            options = ["-q", "-n", "2", "--dist", "loadscope", "-o", f"testpaths={' '.join(paths)}"]
-            return ["pytest", *options, *arguments]
+            return [*_PYTEST, "-o", f"testpaths={' '.join(paths)}", *arguments]
 
         runs = {
             engine: pytest(
@@ -80,8 +80,7 @@ class Checkout:
         return statuses
 
     def check(self, profile: str, arguments: list[str]) -> int:
-        options = ["-q", "-n", "2", "--dist", "loadscope", "--tb=short", "--features"]
-        command = ["pytest", _SUITE, *options, "--profile", profile, *arguments]
+        command = [*_PYTEST, _SUITE, "--tb=short", "--features", "--profile", profile, *arguments]
         # As dbt does, and before the change of folder.
         profiles = Path.cwd() if Path("profiles.yml").exists() else Path.home() / ".dbt"
         folder = Path(os.environ.get("DBT_PROFILES_DIR", profiles)).resolve()

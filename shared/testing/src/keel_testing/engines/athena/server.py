@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..base import Target
-from ..trino.server import free_ports, run_trino, serving
+from ..loopback import free_ports, serving
+from ..trino.server import run_trino
 from ..trino.settings import base_settings
 
 BUCKET = "keel"

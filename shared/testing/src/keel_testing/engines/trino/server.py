@@ -1,18 +1,16 @@
 """Runs a real Trino on loopback, with a mock S3 for its Delta catalog."""
 
-import logging
 import os
-import socket
 import subprocess
-import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ... import OFFLINE_ENVIRONMENT
 from ..base import Target
+from ..loopback import free_ports, serving
 from .install import DOCKER_IMAGE, server_home
 from .settings import BUCKET, JVM_OPTIONS, PLUGINS, Ports, Settings, local_settings
 
@@ -116,23 +114,3 @@ def _mock_s3() -> Iterator[int]:
     with serving(create_backend_app("s3")) as port:
         requests.put(f"http://127.0.0.1:{port}/{BUCKET}", timeout=60).raise_for_status()
         yield port
-
-
-@contextmanager
-def serving(application: Any) -> Iterator[int]:
-    """A WSGI application on a free loopback port."""
-    from werkzeug.serving import make_server
-
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    server = make_server("127.0.0.1", 0, application, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    try:
-        yield server.server_port
-    finally:
-        server.shutdown()
-
-
-def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [listener.getsockname()[1] for listener in held]
