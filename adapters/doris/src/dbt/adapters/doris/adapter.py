@@ -93,6 +93,12 @@ class DorisAdapter(MySQLAdapter):
     def names_ignore_case(self) -> bool:
         return bool(self.server().names_ignore_case)
 
+    @available.parse_list
+    def materialized_views_in(self, place: DorisRelation) -> list[str]:
+        """Their names, from dbt's cache if it has the schema."""
+        relations = self.list_relations(place.database, str(place.schema))
+        return [str(r.identifier) for r in relations if r.is_materialized_view]
+
     # Tables
 
     @cached_property

@@ -101,7 +101,7 @@
   {% set rows = [] %}
   {% for schema in schemas %}
     {% set place = api.Relation.create(information_schema.database, schema) %}
-    {% set materialized = adapter.list_relations(place.database, schema) | selectattr('is_materialized_view') | map(attribute='identifier') | list %}
+    {% set materialized = adapter.materialized_views_in(place) %}
     {% set sql %}
       select t.table_name, table_type, table_comment, column_name, ordinal_position, column_type, column_comment
       from (select table_name, table_type, table_comment from {{ doris_dictionary('tables', place) }}) t
