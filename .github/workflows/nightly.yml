@@ -27,7 +27,7 @@ jobs:
       - name: Raise a limit that Doris cannot set from its container
         if: matrix.engine == 'doris'
         run: sudo sysctl -w vm.max_map_count=2000000
-      - run: docker/test "$ENGINE" --all -n 2 --dist loadscope
+      - run: docker/test "$ENGINE" --all -n 2
 
   # Adds each adapter's own slow tests, such as clean installs, which need the local engines.
   local:

@@ -12,7 +12,7 @@ from .engines import ENGINES, Unavailable
 from .shipping import commands as shipping
 
 _SUITE = "shared/testing/src/keel_testing/suite"
-_PYTEST = ("pytest", "-q", "-n", "2", "--dist", "loadscope")
+_PYTEST = ("pytest", "-q", "-n", "2")
 _NOTHING_SELECTED = 5  # pytest's status
 
 USAGE = f"""\

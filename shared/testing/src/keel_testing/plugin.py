@@ -19,6 +19,7 @@ from .host import PROFILE
 from .lab import Lab
 from .profiles import profiles_folder, read_target
 from .report import Report
+from .scheduling import SuiteScheduling
 
 pytest_plugins = ["dbt.tests.fixtures.project"]
 
@@ -51,6 +52,10 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"No profile '{config.option.profile}' in {profiles_folder()}.")
     # Registered last, so that its fixtures win over those of dbt's plugin.
     config.pluginmanager.register(_UpstreamFixtures(), "keel-upstream-fixtures")
+
+
+def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> SuiteScheduling:
+    return SuiteScheduling(config, log)
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
