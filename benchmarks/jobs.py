@@ -41,6 +41,7 @@ def _seed(name: str, rows: int, engines: Sequence[str], **details: object) -> Jo
 
 
 _HUNDRED_MODELS = partial(projects.tables_and_views, each=50)
+_REBUILD_FLOOR = partial(floors.rebuild, each=50)
 _NO_SLOWER = dict.fromkeys(REAL, 1.0)
 
 JOBS = [
@@ -66,7 +67,7 @@ JOBS = [
         _HUNDRED_MODELS,
         ["run"],
         ALL,
-        floor=partial(floors.rebuild, each=50),
+        floor=_REBUILD_FLOOR,
         speedup={"oceanbase": 1.4, "trino": 1.4, "athena": 2},
     ),
     Job(
@@ -109,10 +110,14 @@ JOBS = [
             _HUNDRED_MODELS,
             command,
             REAL,
+            floor=floor,
             growth=(name, 1.2),
             compared_on=[],
             unrelated_tables=2000,
         )
-        for name, command in (("rebuild", ["run"]), ("docs", ["docs", "generate"]))
+        for name, command, floor in (
+            ("rebuild", ["run"], _REBUILD_FLOOR),
+            ("docs", ["docs", "generate"], floors.catalog),
+        )
     ),
 ]

@@ -24,11 +24,11 @@ def main(adapter: str, *command: str) -> None:
     def watch(event: Any) -> None:
         if event.info.name == "SQLQuery":
             statements.append(event.data.conn_name)
-        elif event.info.level == "error":
+        elif event.info.level == "error" and not event.info.name.startswith(("Log", "RunResultF")):
             errors.append(event.info.msg)
 
     started = time.perf_counter()
-    quiet = ["--log-level", "none", "--log-level-file", "debug"]
+    quiet = ["--log-level", "none", "--log-level-file", "debug", "--no-use-colors"]
     outcome = dbtRunner(callbacks=[watch]).invoke([*command, *quiet])
     cost = {
         "seconds": time.perf_counter() - started,
