@@ -114,8 +114,6 @@ def _catalogs(folder: Path, ports: Ports) -> dict[str, dict[str, object]]:
             "hive.metastore": "file",
             "hive.metastore.catalog.dir": f"s3://{BUCKET}/delta",
             "delta.enable-non-concurrent-writes": "true",
-            # The mock S3 is slow, and nothing else writes to this metastore.
-            "hive.metastore-cache-ttl": "1h",
             "delta.extended-statistics.collect-on-write": "false",
             "hive.s3.endpoint": f"http://127.0.0.1:{ports.s3}",
             "hive.s3.region": "us-east-1",
