@@ -6,8 +6,8 @@ ENGINES = ("oceanbase", "trino", "athena", "doris")
 #: On Iceberg where there is a choice. Athena's include its writes to Glue and S3.
 COUNTS = {
     "view": (1, 1, 1, 1),
-    "table": (6, 1, 5, 6),
-    "seed": (7, 1, 8, 2),
+    "table": (6, 1, 6, 6),
+    "seed": (7, 1, 9, 2),
     "append": (7, 3, 2, 11),
     "merge": (8, 3, 2, 10),
     "delete+insert": (8, 3, 2, 10),

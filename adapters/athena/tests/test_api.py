@@ -34,6 +34,27 @@ def test_a_rerun_takes_few_queries_and_counts_all_their_bytes(lab, service):
     assert scanned["history"] > 0 == scanned["s"]
 
 
+def test_a_rebuilt_hive_table_and_view_take_just_these_calls(lab, service):
+    lab.model("m", "select 1 as id")
+    lab.model("v", "select 1 as id", "view")
+    for _ in range(3):
+        service.order()
+        lab.dbt("run")
+    calls = service.seen["calls"]
+    del calls["athena.GetQueryExecution"]  # How often depends on the clock.
+    assert calls == {
+        "glue.GetDatabases": 1,
+        "glue.GetTables": 1,
+        "athena.StartQueryExecution": 2,
+        "athena.GetQueryResults": 1,
+        "glue.GetTable": 2,
+        "glue.UpdateTable": 1,
+        "glue.DeleteTable": 1,
+        "s3.ListObjectsV2": 1,
+        "s3.DeleteObjects": 1,
+    }
+
+
 @pytest.mark.slow
 def test_fifty_models_on_sixteen_threads_while_a_third_of_all_calls_are_throttled(lab, service):
     service.profile(work_group="primary", threads=16)
