@@ -10,6 +10,13 @@ import pytest
 from dbt.tests.fixtures import project as upstream
 
 
+@pytest.fixture(scope="class", autouse=True)
+def _own_environment():
+    """dbt's fixtures end by unsetting DBT_PROFILES_DIR, which would send later tests to ~/.dbt."""
+    with patch.dict(os.environ):
+        yield
+
+
 @pytest.fixture(scope="class")
 def project(request, engine, project_setup, project_files):
     for file in Path(project_setup.project_root).rglob("*"):
@@ -23,7 +30,7 @@ def project(request, engine, project_setup, project_files):
         sql = re.sub(r"(\w+) ilike ('\w+')", r"lower(\1) = lower(\2)", sql)
         return run_sql(adapter, engine.port(sql), fetch=fetch)
 
-    with pytest.MonkeyPatch.context() as monkeypatch, patch.dict(os.environ):
+    with pytest.MonkeyPatch.context() as monkeypatch:
         for module in (upstream, *map(inspect.getmodule, request.cls.__mro__)):
             if hasattr(module, "run_sql_with_adapter"):
                 monkeypatch.setattr(module, "run_sql_with_adapter", run_ported_sql)
