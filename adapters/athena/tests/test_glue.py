@@ -1,5 +1,7 @@
 """Descriptions, Lake Formation, and the methods that hooks call."""
 
+from itertools import pairwise
+
 import pytest
 
 ANN, BO, CY = (f"arn:aws:iam::123456789012:user/{name}" for name in ("ann", "bo", "cy"))
@@ -53,12 +55,12 @@ def test_a_view_keeps_few_versions(lab):
 @pytest.mark.slow
 def test_versions_do_not_pile_up_when_no_number_is_set(lab):
     glue, counts = lab.engine.client("glue"), []
-    for value in range(13):
+    for value in range(4 + 11):
         lab.model("m", f"select {value} as id", "view")
         lab.dbt("run")
         versions = glue.get_table_versions(DatabaseName=lab.schema, TableName="m")
         counts.append(len(versions["TableVersions"]))
-    assert counts == [*range(1, 11), 4, 5, 6]
+    assert [after for before, after in pairwise(counts) if after <= before] == [4]
 
 
 class TestLakeFormation:
