@@ -49,7 +49,7 @@ def sweep(lab: Lab, change: Change, kills: Sequence[bool]) -> Findings:
 
     def stopped_build(names: Sequence[str], stops: dict[str, Stop]) -> dict[str, list[str]]:
         build(names, change.before, "old")
-        with interrupting(lab.engine, stops) as steps:
+        with interrupting(lab.engine, stops, polls_once=True) as steps:
             build([_FIRST, *names], change.after, "new", "--threads", "1")
         return steps
 

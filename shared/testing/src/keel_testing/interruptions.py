@@ -35,15 +35,24 @@ class Stop:
 
 
 @contextmanager
-def interrupting(engine: Engine, stops: Mapping[str, Stop]) -> Iterator[dict[str, list[str]]]:
-    """Stops the nodes of these names. Gives the steps that each node tried, as it goes."""
+def interrupting(
+    engine: Engine, stops: Mapping[str, Stop], polls_once: bool = False
+) -> Iterator[dict[str, list[str]]]:
+    """Stops the nodes of these names. Gives the steps that each node tried, as it goes.
+
+    With `polls_once`, a statement that repeats is one step: how often it does is up to the server.
+    """
     send = SQLConnectionManager.add_query
     steps: dict[str, list[str]] = defaultdict(list)
 
     def step(description: str) -> None:
         node = get_node_info().get("node_name", "")
+        stop = stops.get(node)
+        is_stopped = stop and len(steps[node]) >= stop.at
+        if polls_once and not is_stopped and steps[node][-1:] == [description]:
+            return
         steps[node].append(description)
-        stop, taken = stops.get(node), len(steps[node])
+        taken = len(steps[node])
         if stop and (taken == stop.at or (stop.kill and taken > stop.at)):
             raise DbtDatabaseError("interrupted by the test")
 
