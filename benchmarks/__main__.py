@@ -8,12 +8,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from keel_testing.engines import Engine, engine_for
+from keel_testing.engines.athena import Athena
 from keel_testing.lab import Lab
 from keel_testing.profiles import read_target
 
 from . import floors
 from .contenders import ATHENA_LATENCY_SECONDS, Cost, Failed, contender
-from .jobs import JOBS, REAL, Job
+from .jobs import JOBS, Job
 from .verdicts import Result, describe
 
 #: A run that takes longer is not repeated.
@@ -48,7 +49,7 @@ def measure(job: Job, engine: Engine, repeats: int) -> Result:
                         raise
                     failure = f"failed: {error}"
                     del sides[label]
-            if number and job.floor and engine.name in REAL:
+            if number and job.floor and not isinstance(engine, Athena):
                 lab = sides["ours"].lab
                 costs["floor"].append(floors.run(lab, job.floor(lab)))
     ours, theirs, floor = (Cost.median(runs) if runs else None for runs in costs.values())

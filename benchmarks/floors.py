@@ -6,14 +6,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from keel_testing.engines.oceanbase import OceanBase
+from keel_testing.engines.mysql import MySQLEngine
 from keel_testing.lab import Lab
 
 from .contenders import Cost
-from .projects import SEED_COLUMNS, one_row
+from .projects import CHANGED, SEED_COLUMNS, accounts_now, one_row
 
 #: For each node, its statements. They work on the relations that our adapter has just built.
 Script = Sequence[Iterable[str]]
@@ -27,7 +28,7 @@ def run(lab: Lab, script: Script) -> Cost:
     engine, local, connections = lab.engine, threading.local(), []
 
     def send(statements: Iterable[str]) -> int:
-        if isinstance(engine, OceanBase) and not hasattr(local, "execute"):
+        if isinstance(engine, MySQLEngine) and not hasattr(local, "execute"):
             connections.append(connection := engine.connect())
             local.execute = connection.cursor().execute
         return len(list(map(getattr(local, "execute", engine.query), statements)))
@@ -44,7 +45,7 @@ def run(lab: Lab, script: Script) -> Cost:
 def seed(lab: Lab) -> Script:
     """Reading the file is part of the job, so the statements are made as they are sent."""
     table, types = lab.name("floor"), lab.columns("sales")
-    is_mysql = isinstance(lab.engine, OceanBase)
+    is_mysql = isinstance(lab.engine, MySQLEngine)
     lab.sql(f"drop table if exists {table}")
 
     def statements() -> Iterator[str]:
@@ -77,13 +78,17 @@ def rebuild(lab: Lab, each: int) -> Script:
     for number in range(each):
         query = one_row(number)
         live, new, old = (lab.name(f"{name}_{number}") for name in ("table", "new", "old"))
-        swap = [
-            f"create table {new} as {query}",
-            f"rename table {live} to {old}, {new} to {live}",
-            f"drop table {old}",
-        ]
-        replace = [f"create or replace table {live} as {query}"]
-        script.append(swap if isinstance(lab.engine, OceanBase) else replace)
+        create = f"create table {new} as {query}"
+        rename = f"rename table {live} to {old}, {new} to {live}"
+        replace = (
+            f"alter table {live} replace with table new_{number} properties ('swap' = 'false')"
+        )
+        ways = {
+            "oceanbase": [create, rename, f"drop table {old}"],
+            "trino": [f"create or replace table {live} as {query}"],
+            "doris": [create, replace],
+        }
+        script.append(ways[lab.engine.name])
         script.append([f"create or replace view {lab.name(f'view_{number}')} as {query}"])
     return script
 
@@ -97,9 +102,73 @@ def increments(lab: Lab, count: int) -> Script:
             f"merge into {table} t using ({query}) s on t.id = s.id when matched then update "
             "set label = s.label when not matched then insert values (s.id, s.label)"
         )
-        transaction = ["begin", delete, f"insert into {table} {query}", "commit"]
-        script.append(transaction if isinstance(lab.engine, OceanBase) else [merge])
+        insert = f"insert into {table} {query}"
+        ways = {
+            "oceanbase": ["begin", delete, insert, "commit"],
+            "trino": [merge],
+            "doris": [insert],
+        }
+        script.append(ways[lab.engine.name])
     return script
+
+
+def million_rows(lab: Lab, strategy: str) -> Script:
+    """On a copy, so that our adapter's table ages just as the other's does."""
+    table = lab.name("floor")
+    if "floor" not in lab.relations():
+        lab.sql(f"create table {table} as select * from {lab.name('m')}")
+    source = accounts_now(lab.name("accounts"), str(int(time.time())))
+    if strategy == "snapshot":
+        return [_snapshot(lab, table, source)]
+    batch = f"{source} where {CHANGED}"
+    if lab.engine.name == "trino":
+        return [
+            [
+                f"merge into {table} t using ({batch}) s on t.code = s.code "
+                "when matched then update set n = s.n, balance = s.balance "
+                "when not matched then insert values (s.code, s.n, s.balance)"
+            ]
+        ]
+    ways = {
+        "delete+insert": [
+            f"delete from {table} where code in (select code from ({batch}) s)",
+            f"insert into {table} {batch}",
+        ],
+        "merge": [
+            f"update {table} t join ({batch}) s on t.code = s.code "
+            "set t.n = s.n, t.balance = s.balance",
+            f"insert into {table} select s.* from ({batch}) s "
+            f"left join {table} t on t.code = s.code where t.code is null",
+        ],
+    }
+    return [["begin", *ways[strategy], "commit"]]
+
+
+def _snapshot(lab: Lab, table: str, source: str) -> list[str]:
+    now = lab.engine.literal(datetime.now())
+    is_current = "t.code = s.code and t.dbt_valid_to is null"
+    joined = f"({source}) s left join {table} t on {is_current}"
+    columns = "(code, n, balance, dbt_scd_id, dbt_updated_at, dbt_valid_from)"
+    version = f"s.code, s.n, s.balance, concat(s.code, '{time.time()}'), {now}, {now}"
+    if lab.engine.name == "trino":
+        # A changed row comes twice: once to close its version, and once to match nothing.
+        changes = (
+            f"select s.*, closes from {joined} "
+            "cross join unnest(array_distinct(array[t.dbt_scd_id, null])) ends (closes) "
+            "where t.balance is distinct from s.balance"
+        )
+        return [
+            f"merge into {table} t using ({changes}) s on t.dbt_scd_id = s.closes "
+            f"when matched then update set dbt_valid_to = {now} "
+            f"when not matched then insert {columns} values ({version})"
+        ]
+    return [
+        "begin",
+        f"update {table} t join ({source}) s on {is_current} "
+        f"set t.dbt_valid_to = {now} where t.balance <> s.balance",
+        f"insert into {table} {columns} select {version} from {joined} where t.code is null",
+        "commit",
+    ]
 
 
 def catalog(lab: Lab) -> Script:

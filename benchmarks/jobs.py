@@ -49,7 +49,9 @@ JOBS = [
         Job(name, _HUNDRED_MODELS, command, ALL, ["parse"], speedup=dict.fromkeys(ALL, 1.0))
         for name, command in (("parse", ["parse"]), ("parse-cold", ["parse", "--no-partial-parse"]))
     ),
-    _seed("seed-10k", 10_000, ["trino", "athena", "doris"], speedup={"trino": 30}),
+    _seed(
+        "seed-10k", 10_000, ["trino", "athena", "doris"], floor=floors.seed, speedup={"trino": 30}
+    ),
     _seed(
         "seed-100k",
         100_000,
@@ -92,6 +94,7 @@ JOBS = [
             partial(projects.million_rows, strategy=strategy),
             ["build", "--select", "m"],
             REAL,
+            floor=partial(floors.million_rows, strategy=strategy),
             speedup=_NO_SLOWER,
         )
         for strategy in ("merge", "delete+insert", "snapshot")

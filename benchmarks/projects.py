@@ -9,6 +9,8 @@ from typing import Any
 from keel_testing.lab import Lab
 
 SEED_COLUMNS = ("id", "name", "city", "amount", "quantity", "is_paid", "due_on", "created_at")
+#: The accounts whose balance each run changes.
+CHANGED = "n % 100 = 0"
 _CITIES = ("Lisbon", "Leeds", "Graz", "Cork", "São Paulo", "Coeur d'Alene")
 
 
@@ -52,6 +54,11 @@ def increments(lab: Lab, count: int) -> None:
         lab.incremental(f"increment_{number}", one_row(number), unique_key="id", **config)
 
 
+def accounts_now(accounts: str, new_balance: str) -> str:
+    balance = f"case when {CHANGED} then {new_balance} else balance end"
+    return f"select code, n, {balance} as balance from {accounts}"
+
+
 def million_rows(lab: Lab, strategy: str) -> None:
     """Keyed by text. Each run changes one row in a hundred."""
     lab.model("digits", lab.select("digit", *((digit,) for digit in range(10))))
@@ -63,13 +70,10 @@ def million_rows(lab: Lab, strategy: str) -> None:
         f"select concat('account-', cast(n as {text})) as code, n, n * 7 as balance\n"
         f"from (select {number} as n from {digits}) numbers",
     )
-    source = (
-        "select code, n, case when n % 100 = 0 then {{ run_started_at.timestamp() | int }} "
-        "else balance end as balance from {{ ref('accounts') }}"
-    )
+    source = accounts_now("{{ ref('accounts') }}", "{{ run_started_at.timestamp() | int }}")
     if strategy == "snapshot":
         config = {"unique_key": "code", "strategy": "check", "check_cols": ["balance"]}
         lab.snapshot("m", source, target_schema=lab.schema, **config)
     else:
-        changed = "{% if is_incremental() %} where n % 100 = 0 {% endif %}"
+        changed = "{% if is_incremental() %} where " + CHANGED + " {% endif %}"
         lab.incremental("m", source + changed, strategy, unique_key="code")
