@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from dbt.adapters.athena.aws import Aws
 
+from keel_testing.engines import engine_for
+
 ADAPTER = Path(__file__).parents[1]
 ROLE = "arn:aws:iam::123456789012:role/dbt"
 
@@ -124,6 +126,22 @@ def test_an_assumed_role_is_renewed_during_a_query_and_not_before(lab, service):
     assert service.seen["calls"]["sts.AssumeRole"] == 2
     service.order(latency=4, role_lifetime=3)
     lab.dbt("run")
+
+
+def test_the_suite_signs_in_as_the_profile_does_and_keeps_to_its_own_folders(lab, service):
+    keys = {"aws_access_key_id": lab.schema, "aws_secret_access_key": "local"}
+    theirs = lab.engine.target | keys | {"assume_role_arn": ROLE, "s3_data_naming": "table"}
+    lab.engine = engine_for(theirs)
+    lab.create_schema()
+    assert lab.relations() == {}
+    calls = service.seen["calls"]
+    assert {"sts.AssumeRole", "athena.StartQueryExecution", "glue.GetTables"} <= set(calls)
+    lab.profile()
+    lab.model("m", "select 1 as id")
+    lab.dbt("run")
+    assert service.location().startswith(f"{service.root}/")
+    with pytest.raises(SystemExit, match="needs `s3_data_dir`"):
+        engine_for(theirs | {"s3_data_dir": None})
 
 
 @pytest.mark.parametrize(

@@ -299,6 +299,14 @@ class TestAnotherServer:
         lab.profile(**login, ssl_ca=server[1], host="localhost", ssl_verify_hostname=False)
         lab.dbt("run")
 
+    def test_the_suite_signs_in_as_the_profile_does(self, server, tmp_path):
+        place = {name: server[0].target[name] for name in ("type", "host", "port")}
+        login = {"username": "secure", "pass": "secure", "sslca": server[1], "database": "theirs"}
+        lab = Lab(OceanBase(place | login), tmp_path, "keel_secure")
+        lab.model("m", "select 1 as id")
+        lab.dbt("run")
+        assert lab.rows("m") == [(1,)]
+
     def test_a_lax_server_still_gets_a_strict_session(self, lab):
         lab.model("m", "select cast('12abc' as signed) as id")
         assert "[1292]" in lab.fails("run")

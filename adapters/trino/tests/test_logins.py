@@ -11,6 +11,7 @@ from dbt.adapters.trino.credentials import TrinoCredentials
 from dbt.adapters.trino.logins import authentication
 from trino import auth
 
+from keel_testing.engines import engine_for
 from keel_testing.engines.loopback import free_ports
 
 pytestmark = pytest.mark.output("tls")
@@ -161,3 +162,11 @@ def test_kerberos_and_gssapi(monkeypatch):
         method="gssapi", mutual_authentication="OPTIONAL", **given
     ) == auth.GSSAPIAuthentication("krb5.conf", None, 2, **options)
     assert client_object(method="gssapi") == auth.GSSAPIAuthentication()
+
+
+def test_the_suite_signs_in_as_the_profile_does(engine, etc):
+    server = {name: engine.target[name] for name in ("type", "port", "cert", "schema")}
+    server |= {"host": f"https://{engine.target['host']}", "catalog": "iceberg"}
+    files = dict.fromkeys(("client_certificate", "client_private_key"), str(etc / "ann.pem"))
+    for login in ({"method": "jwt", "jwt_token": token(etc)}, {"method": "certificate", **files}):
+        assert engine_for(server | login).query("select current_user") == [("ann",)]

@@ -23,7 +23,7 @@ from .scheduling import SuiteScheduling
 
 pytest_plugins = ["dbt.tests.fixtures.project"]
 
-_TARGET = pytest.StashKey[Target | None]()
+_ENGINE = pytest.StashKey[Engine | None]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -46,9 +46,10 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "slow: runs only with --all")
     config.addinivalue_line("markers", "formats(sample): runs on each of an engine's table formats")
     config.addinivalue_line("markers", "feature(name): needs something that an engine may lack")
-    config.stash[_TARGET] = read_target(config.option.profile, config.option.target)
+    target = read_target(config.option.profile, config.option.target)
+    config.stash[_ENGINE] = engine_for(target) if target else None
     config.pluginmanager.register(Report(), "keel-report")
-    if config.option.profile != PROFILE and not config.stash[_TARGET]:
+    if config.option.profile != PROFILE and not target:
         raise pytest.UsageError(f"No profile '{config.option.profile}' in {profiles_folder()}.")
     # Registered last, so that its fixtures win over those of dbt's plugin.
     config.pluginmanager.register(_UpstreamFixtures(), "keel-upstream-fixtures")
@@ -59,8 +60,7 @@ def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> SuiteSche
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    target = config.stash[_TARGET]
-    tested = engine_for(target) if target else None
+    tested = config.stash[_ENGINE]
     # Whoever checks a server of their own has time for dbt's tests.
     tier = tested.core_tier if tested and config.option.profile == PROFILE else CoreTier.WHOLE
 
@@ -94,14 +94,14 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 @pytest.fixture(scope="session")
 def engine(pytestconfig: pytest.Config) -> Engine:
-    target = pytestconfig.stash[_TARGET]
-    if target is None:
+    tested = pytestconfig.stash[_ENGINE]
+    if tested is None:
         pytest.fail(
             f"No profile '{pytestconfig.option.profile}' in {profiles_folder()}. "
             "Use ./dev test, or ./dev check for your own server.",
             pytrace=False,
         )
-    return engine_for(target)
+    return tested
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum, Flag, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -82,6 +83,13 @@ class Engine(ABC):
 
     def __init__(self, target: Target) -> None:
         self.target = target
+
+    @cached_property
+    def login(self) -> Any:
+        """The target as the adapter reads it, so that the suite signs in just as dbt does."""
+        from dbt.adapters.factory import load_plugin
+
+        return load_plugin(self.profile_type).from_dict(self.target)
 
     @classmethod
     def install(cls) -> None:

@@ -2,11 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, ClassVar
 
-from .base import Engine, Rows
+from .base import Engine, Rows, Target
 
 
 class MySQLEngine(Engine):
+    session_settings: ClassVar[str] = "time_zone = '+00:00'"
+
+    def __init__(self, target: Target) -> None:
+        """A profile may call its schema `database` too, but a test replaces only `schema`."""
+        synonyms = ("database", "dbname")
+        schema = next(filter(None, map(target.get, ("schema", *synonyms))), None)
+        others = {k: v for k, v in target.items() if k not in synonyms or v != schema}
+        super().__init__(others | {"schema": schema})
+
+    def connect(self) -> Any:
+        import pymysql
+
+        family = import_module(f"dbt.adapters.{self.profile_type}._shared.mysql.credentials")
+        tls = family.tls_context(self.login)
+        return pymysql.connect(
+            host=self.login.host,
+            port=self.login.port,
+            user=self.login.user,
+            password=self.login.password.encode(),
+            ssl=tls,
+            ssl_disabled=not tls,
+            autocommit=True,
+            init_command=f"set {self.session_settings}",
+        )
+
     def quote(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"
 

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ._shared.connections import ServerError
@@ -28,7 +29,6 @@ class Aws:
         self._clients: dict[str, Any] = {}
         self._answers: dict[str, Json] = {}
         self._lock = threading.RLock()
-        self._session: Any = None
 
     def call(self, action: str, tolerated: Collection[str] = (), **request: Any) -> Json:
         """`action` is spelt as in an IAM policy. A tolerated error gives an empty reply."""
@@ -39,7 +39,7 @@ class Aws:
         deadline, attempt = time.monotonic() + _PATIENCE_SECONDS, 0
         while True:
             try:
-                reply: Json = getattr(self._client(service), xform_name(operation))(**request)
+                reply: Json = getattr(self.client(service), xform_name(operation))(**request)
             except ClientError as error:
                 code, message = (error.response["Error"].get(key) for key in ("Code", "Message"))
                 if code in tolerated:
@@ -74,18 +74,21 @@ class Aws:
             item for page in self.pages(action, tolerated, **request) for item in page.get(key, ())
         ]
 
-    def _client(self, service: str) -> Any:
-        from .sessions import new_client, own_session, role_session
+    def client(self, service: str) -> Any:
+        from .sessions import new_client, own_session
 
-        profile = self._profile
         if service not in self._clients:
             with self._lock:
-                if profile.assume_role_arn and service == "sts":
-                    session = own_session(profile)
-                elif profile.assume_role_arn:
-                    session = self._session = self._session or role_session(profile, self.call)
-                else:
-                    session = self._session = self._session or own_session(profile)
                 if service not in self._clients:
-                    self._clients[service] = new_client(session, service, profile)
+                    assumes_role = service == "sts" and self._profile.assume_role_arn
+                    session = own_session(self._profile) if assumes_role else self.session
+                    self._clients[service] = new_client(session, service, self._profile)
         return self._clients[service]
+
+    @cached_property
+    def session(self) -> Any:
+        from .sessions import own_session, role_session
+
+        if self._profile.assume_role_arn:
+            return role_session(self._profile, self.call)
+        return own_session(self._profile)

@@ -1,16 +1,19 @@
 import json
 import re
+import sys
 import uuid
 from collections.abc import Callable, Container, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from decimal import Decimal
-from functools import cache
+from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from unittest.mock import ANY, patch
 
-from ..base import CoreTier, Engine, Rows, Target
+from ..base import CoreTier, Rows, Target
 from ..trino.install import VERSION, install
+from ..trino_sql import TrinoSQLEngine
 from .fixture_rewrites import rewrites
 from .gaps import GAPS, WINDOWS
 from .server import run_service
@@ -18,7 +21,7 @@ from .server import run_service
 _HIVE_STATEMENT = re.compile(r"\s*(create schema|drop table|alter table)", re.IGNORECASE)
 
 
-class Athena(Engine):
+class Athena(TrinoSQLEngine):
     name = "athena"
     title = "Athena"
     profile_type = "athena"
@@ -31,6 +34,12 @@ class Athena(Engine):
     other_formats = ("hive",)
     gap_tables = GAPS
     window_tables = WINDOWS
+
+    def __init__(self, target: Target) -> None:
+        """Only the default naming keeps the suite's files in folders named after its schemas."""
+        if not target.get("s3_data_dir"):
+            sys.exit("The suite needs `s3_data_dir` in the profile.")
+        super().__init__({k: v for k, v in target.items() if k != "s3_data_naming"})
 
     @classmethod
     def install(cls) -> None:
@@ -49,7 +58,7 @@ class Athena(Engine):
 
     @property
     def variant(self) -> str:
-        return str(self.target.get("table_type", "hive"))
+        return str(self.login.table_type)
 
     @property
     def maintenance(self) -> Container[str]:
@@ -58,31 +67,32 @@ class Athena(Engine):
     @property
     def spellings(self) -> Mapping[str, Any]:
         return {
-            "int": "integer",
-            "cast_int": "integer",
+            **super().spellings,
             "numeric": "decimal(38,6)",
-            "timestamp": "timestamp(3)" if self.variant == "hive" else "timestamp(6)",
-            "slow_query": "select count(*) as slept from unnest(sequence(1, 9999)) a(x), "
-            "unnest(sequence(1, 9999)) b(y), unnest(sequence(1, 9999)) c(z) where x + y + z < 0",
             "partition_by_region": {"partitioned_by": ["region"]},
-            "seeded": {
-                "integer": "integer",
-                "text": "varchar",
-                "timestamp": "timestamp(6)",
-            },
             "now": ("cast(current_timestamp as timestamp(3))", "timestamp(3)"),
-            "utc_now": (
-                "cast(at_timezone(current_timestamp, 'UTC') as timestamp(3))",
-                "timestamp(3)",
-            ),
             "owner": ANY,  # The service chooses it.
-            "not_null_error": "null",
         }
 
     def client(self, service: str) -> Any:
-        endpoint = self.target.get("endpoint_url") if service == "athena" else None
-        return _session(
-            self.target.get("aws_profile_name"), self.target["region_name"], endpoint, service
+        return self.login.aws.client(service)
+
+    @property
+    def _work_group(self) -> str:
+        return self.login.work_group or "primary"
+
+    @cached_property
+    def _connection(self) -> Any:
+        import boto3
+        import pyathena
+
+        return pyathena.connect(
+            session=boto3.Session(botocore_session=self.login.aws.session),
+            region_name=self.login.region_name,
+            endpoint_url=self.login.endpoint_url,
+            s3_staging_dir=self.login.s3_staging_dir,
+            work_group=self._work_group,
+            poll_interval=0.03 if self.login.endpoint_url else 0.5,
         )
 
     def query(self, sql: str) -> Rows:
@@ -95,22 +105,11 @@ class Athena(Engine):
         sql = re.sub(
             r"^(create table \S+) as ", lambda m: f"{m[1]} {self.table_properties()} as ", sql
         )
-        connection = _connection(
-            self.target["region_name"],
-            self.target.get("endpoint_url"),
-            self.target.get("aws_profile_name"),
-        )
-        cursor = connection.cursor(
-            Cursor,
-            converter=DefaultTypeConverter(),
-            s3_staging_dir=self.target.get("s3_staging_dir"),
-            work_group=self.target.get("work_group"),
-            poll_interval=0.03 if self.target.get("endpoint_url") else 0.5,
-        )
+        cursor = self._connection.cursor(Cursor, converter=DefaultTypeConverter())
         return [tuple(row) for row in cursor.execute(sql).fetchall()]
 
     def table_properties(self) -> str:
-        place = self.string(f"{self.target['s3_data_dir'].rstrip('/')}/keel_suite/{uuid.uuid4()}/")
+        place = self.string(self._folder(f"keel_suite/{uuid.uuid4()}"))
         if self.variant == "hive":
             return f"with (external_location = {place})"
         return f"with (table_type = 'ICEBERG', is_external = false, location = {place})"
@@ -131,9 +130,6 @@ class Athena(Engine):
         for pattern, replacement in rewrites(self.table_properties):
             sql = re.sub(pattern, replacement, sql, flags=re.IGNORECASE)
         return sql
-
-    def quote(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
 
     def literal(self, value: object) -> str:
         """A bare 1.5 is a double."""
@@ -173,7 +169,10 @@ class Athena(Engine):
         ):
             if name.startswith(prefix.lower()):
                 glue.delete_database(Name=name)
-                self.delete_files(f"{self.target['s3_data_dir'].rstrip('/')}/{name}/")
+                self.delete_files(self._folder(name))
+
+    def _folder(self, name: str) -> str:
+        return f"{self.login.s3_data_dir.rstrip('/')}/{name}/"
 
     def files(self, location: str) -> list[str]:
         bucket, _, prefix = location.removeprefix("s3://").partition("/")
@@ -197,7 +196,7 @@ class Athena(Engine):
             else:
                 used.append(table["StorageDescriptor"].get("Location"))
         folders = tuple(f"{place.rstrip('/')}/" for place in used if place)
-        files = self.files(f"{self.target['s3_data_dir'].rstrip('/')}/{schema}/")
+        files = self.files(self._folder(schema))
         return [file for file in files if not file.startswith(folders)]
 
     def delete_files(self, location: str) -> None:
@@ -206,12 +205,23 @@ class Athena(Engine):
             keys = [{"Key": file.split("/", 3)[3]} for file in files[start : start + 1000]]
             self.client("s3").delete_objects(Bucket=bucket, Delete={"Objects": keys})
 
-    @contextmanager
-    def temporary_user(self, name: str) -> Iterator[None]:
-        yield  # There are no grants to give one.
-
     def sessions(self, schema: str) -> list[str]:
-        return [statement for statement in self.watch("nobody")["running"] if schema in statement]
+        since = self.client("glue").get_database(Name=schema)["Database"]["CreateTime"]
+        return [
+            query["Query"]
+            for query in takewhile(
+                lambda query: query["Status"]["SubmissionDateTime"] >= since, self._history()
+            )
+            if query["Status"]["State"] in ("QUEUED", "RUNNING") and schema in query["Query"]
+        ]
+
+    def _history(self) -> Iterator[Any]:
+        """The workgroup's queries, newest first."""
+        athena = self.client("athena")
+        pages = athena.get_paginator("list_query_executions").paginate(WorkGroup=self._work_group)
+        for ids in filter(None, (page["QueryExecutionIds"] for page in pages)):
+            queries = athena.batch_get_query_execution(QueryExecutionIds=ids)["QueryExecutions"]
+            yield from sorted(queries, key=lambda query: ids.index(query["QueryExecutionId"]))
 
     def refresh_sql(self, schema: str, name: str) -> str:
         raise NotImplementedError("Athena creates no materialized views")
@@ -232,19 +242,3 @@ class Athena(Engine):
 def _columns(table: Any) -> list[Any]:
     listed = [*table["StorageDescriptor"]["Columns"], *table.get("PartitionKeys", [])]
     return [c for c in listed if c.get("Parameters", {}).get("iceberg.field.current") != "false"]
-
-
-@cache
-def _session(profile: str | None, region: str, endpoint: str | None, service: str) -> Any:
-    import boto3
-
-    return boto3.Session(profile_name=profile).client(service, region, endpoint_url=endpoint)
-
-
-@cache
-def _connection(region: str, endpoint: str | None, profile: str | None) -> Any:
-    import pyathena
-
-    return pyathena.connect(
-        region_name=region, endpoint_url=endpoint, profile_name=profile, work_group="primary"
-    )

@@ -72,23 +72,6 @@ class Doris(MySQLEngine):
         with simulate(NEW) as new, simulate(OLD) as old:
             yield {"dev": new.target, "2.1": old.target}
 
-    def connect(self, **overrides: Any) -> Any:
-        import pymysql
-
-        target = self.target | overrides
-        authority = target.get("ssl_ca_path")
-        return pymysql.connect(
-            host=target["host"],
-            port=target.get("port", 9030),
-            user=target.get("username") or target["user"],
-            password=(target.get("password") or "").encode(),
-            ssl_ca=authority,
-            ssl_verify_cert=bool(authority),
-            ssl_disabled=not authority,
-            autocommit=True,
-            init_command="set time_zone = '+00:00'",
-        )
-
     def query(self, sql: str) -> Rows:
         """Also does what the portable tests take for granted: plain DDL works, a refresh waits."""
         if sql.startswith("create schema") and self._backends < 3:

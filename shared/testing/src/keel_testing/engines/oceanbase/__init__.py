@@ -1,7 +1,6 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
 
 from ..base import CoreTier, Rows, Target
 from ..mysql import MySQLEngine
@@ -19,6 +18,7 @@ class OceanBase(MySQLEngine):
     peer = "dbt-oceanbase==1.0.1"
     local_description = "a real OceanBase 4.3.5 kernel (seekdb), on one node"
     core_tier = CoreTier.WHOLE
+    session_settings = f"{MySQLEngine.session_settings}, ob_query_timeout = 600000000"
     gap_tables = MappingProxyType({"oceanbase": GAPS})
     maintenance = ("compaction", "statistics")
     fixture_rewrites = REWRITES
@@ -59,22 +59,6 @@ class OceanBase(MySQLEngine):
     @classmethod
     def serve(cls, folder: Path) -> AbstractContextManager[dict[str, Target]]:
         return run_kernel(folder)
-
-    def connect(self, **overrides: Any) -> Any:
-        import pymysql
-
-        target = self.target | overrides
-        return pymysql.connect(
-            host=target["host"],
-            port=target.get("port", 2881),
-            user=target["user"],
-            password=(target.get("password") or target.get("pass") or "").encode(),
-            ssl_ca=target.get("ssl_ca") or None,
-            ssl_verify_cert=bool(target.get("ssl_ca")),
-            ssl_disabled=not target.get("ssl_ca"),
-            autocommit=True,
-            init_command="set time_zone = '+00:00', ob_query_timeout = 600000000",
-        )
 
     def query(self, sql: str) -> Rows:
         with self.connect() as connection, connection.cursor() as cursor:

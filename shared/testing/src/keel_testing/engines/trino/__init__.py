@@ -1,11 +1,12 @@
 import re
-from collections.abc import Container, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Container, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..base import Engine, Rows, Target
+from ..base import Rows, Target
+from ..trino_sql import TrinoSQLEngine
 from .fixture_rewrites import REWRITES
 from .gaps import GAPS, WINDOWS
 from .install import VERSION, install
@@ -15,7 +16,7 @@ from .server import run_server
 _STORAGE_TABLE = re.compile(r"st_[0-9a-f]{32}")
 
 
-class Trino(Engine):
+class Trino(TrinoSQLEngine):
     name = "trino"
     title = "Trino"
     profile_type = "trino"
@@ -44,7 +45,7 @@ class Trino(Engine):
 
     @property
     def catalog(self) -> str:
-        return str(self.target.get("database") or self.target["catalog"])
+        return str(self.login.database)
 
     @property
     def variant(self) -> str:
@@ -59,59 +60,44 @@ class Trino(Engine):
     def spellings(self) -> Mapping[str, Any]:
         partitioning = "partitioning" if self.connector == "iceberg" else "partitioned_by"
         return {
-            "int": "integer",
-            "cast_int": "integer",
-            "timestamp": "timestamp(3)" if self.connector == "hive" else "timestamp(6)",
-            "slow_query": "select count(*) as slept from unnest(sequence(1, 9999)) a(x), "
-            "unnest(sequence(1, 9999)) b(y), unnest(sequence(1, 9999)) c(z) where x + y + z < 0",
+            **super().spellings,
             "set_session_value": "set time zone '+07:00'",
             "session_value": "timezone_hour(now())",
             "partition_by_region": {"properties": {partitioning: "array['region']"}},
             "overwrite_north_and_west": {"overwrite_partitions": ["north", "west"]},
-            "seeded": {
-                "integer": "integer",
-                "text": "varchar",
-                "timestamp": "timestamp(6)",
-            },
             "now": ("current_timestamp", "timestamp(3) with time zone"),
-            "utc_now": (
-                "cast(at_timezone(current_timestamp, 'UTC') as timestamp(3))",
-                "timestamp(3)",
-            ),
             "small_view_change": (
                 "properties={'format': \"'ORC'\"}",
                 "show create materialized view {}",
                 "ORC",
             ),
-            "not_null_error": "null",
         }
 
     def query(self, sql: str) -> Rows:
         import requests
         import trino
+        from dbt.adapters.trino.logins import authentication
 
-        target: Any = self.target
+        login = self.login
         client: Any = trino.dbapi
-        password = target.get("password")
         http = requests.Session()
-        # REQUESTS_CA_BUNDLE would overrule the profile's authority.
-        http.trust_env, http.verify = "cert" not in target, target.get("cert", True)
+        if login.cert is not None:
+            # REQUESTS_CA_BUNDLE would overrule the profile's authority.
+            http.trust_env, http.verify = False, login.cert
         with client.connect(
-            host=target["host"],
-            port=target["port"],
-            user=target["user"],
+            host=login.host,
+            port=login.port,
+            user=login.impersonation_user or login.user,
             catalog=self.catalog,
-            roles=target.get("roles"),
-            http_scheme="https" if password else target.get("http_scheme", "http"),
-            auth=trino.auth.BasicAuthentication(target["user"], password) if password else None,
+            roles=login.roles,
+            http_scheme=login.http_scheme,
+            http_headers=dict(login.routing.http_headers),
+            auth=authentication(login),
             http_session=http,
             timezone="UTC",
             source="keel-suite",
         ) as connection:
             return [tuple(row) for row in connection.cursor().execute(sql).fetchall()]
-
-    def quote(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
 
     def relations(self, schema: str) -> dict[str, str]:
         name = self.string(schema.lower())
@@ -147,10 +133,6 @@ class Trino(Engine):
         for (schema,) in self.query("show schemas"):
             if schema.startswith(prefix.lower()):
                 self.query(f"drop schema {self.quote(schema)} cascade")
-
-    @contextmanager
-    def temporary_user(self, name: str) -> Iterator[None]:
-        yield  # Trino keeps no accounts.
 
     def sessions(self, schema: str) -> list[str]:
         running = self.query(

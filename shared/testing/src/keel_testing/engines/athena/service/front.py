@@ -63,9 +63,7 @@ class Front:
             order = request.get_json()
             self._clients[key] = Client(**order | {"faults": [Fault(**f) for f in order["faults"]]})
         client = self._clients[key]
-        return json_response(
-            {"calls": client.calls, "queries": client.queries, "running": self._athena.running()}
-        )
+        return json_response({"calls": client.calls, "queries": client.queries})
 
     def _serve(self, request: Request, key: str, service: str) -> Response:
         owner, expires = self._roles.get(key, (key, float("inf")))

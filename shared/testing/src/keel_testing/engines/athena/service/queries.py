@@ -44,6 +44,10 @@ class Query:
     ended: float = 0
 
     @property
+    def work_group(self) -> str:
+        return str(self.request.get("WorkGroup", "primary"))
+
+    @property
     def state(self) -> str:
         if self.cancelled:
             return "CANCELLED"
@@ -86,7 +90,7 @@ class Query:
                 "DataScannedInBytes": self.result.bytes_scanned,
                 "TotalExecutionTimeInMillis": round(seconds * 1000),
             },
-            "WorkGroup": self.request.get("WorkGroup", "primary"),
+            "WorkGroup": self.work_group,
         }
 
 
@@ -108,6 +112,8 @@ class Athena:
                     self._query(query_id).describe() for query_id in request["QueryExecutionIds"]
                 ]
                 return {"QueryExecutions": found, "UnprocessedQueryExecutionIds": []}
+            case "ListQueryExecutions":
+                return self._history(request)
             case "StopQueryExecution":
                 query = self._query(request["QueryExecutionId"])
                 query.cancelled = query.cancelled or not query.done.is_set()
@@ -128,10 +134,18 @@ class Athena:
                 return {"DataCatalog": catalog}
         raise invalid(f"{operation}: no such thing here as {request}")
 
-    def running(self) -> list[str]:
-        return [
-            q.request["QueryString"] for q in list(self._queries.values()) if not q.done.is_set()
+    def _history(self, request: Json) -> Json:
+        """Newest first. The token is the last id of the page before."""
+        ids = [
+            query_id
+            for query_id, query in reversed(list(self._queries.items()))
+            if query.work_group == request.get("WorkGroup", "primary")
         ]
+        start = ids.index(request["NextToken"]) + 1 if "NextToken" in request else 0
+        page = ids[start : start + request.get("MaxResults", 50)]
+        return {"QueryExecutionIds": page} | (
+            {"NextToken": page[-1]} if page != ids[start:] else {}
+        )
 
     def _query(self, query_id: str) -> Query:
         if query_id not in self._queries:

@@ -1,0 +1,32 @@
+"""What the suite does the same way on each engine that speaks Trino's SQL."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from .base import Engine
+
+
+class TrinoSQLEngine(Engine):
+    @property
+    def spellings(self) -> Mapping[str, Any]:
+        return {
+            "int": "integer",
+            "cast_int": "integer",
+            "timestamp": "timestamp(3)" if self.variant == "hive" else "timestamp(6)",
+            "slow_query": "select count(*) as slept from unnest(sequence(1, 9999)) a(x), "
+            "unnest(sequence(1, 9999)) b(y), unnest(sequence(1, 9999)) c(z) where x + y + z < 0",
+            "seeded": {"integer": "integer", "text": "varchar", "timestamp": "timestamp(6)"},
+            "utc_now": (
+                "cast(at_timezone(current_timestamp, 'UTC') as timestamp(3))",
+                "timestamp(3)",
+            ),
+            "not_null_error": "null",
+        }
+
+    def quote(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    @contextmanager
+    def temporary_user(self, name: str) -> Iterator[None]:
+        yield  # The server keeps no accounts.
