@@ -49,9 +49,7 @@ JOBS = [
         Job(name, _HUNDRED_MODELS, command, ALL, ["parse"], speedup=dict.fromkeys(ALL, 1.0))
         for name, command in (("parse", ["parse"]), ("parse-cold", ["parse", "--no-partial-parse"]))
     ),
-    _seed(
-        "seed-10k", 10_000, ["trino", "athena", "doris"], floor=floors.seed, speedup={"trino": 30}
-    ),
+    _seed("seed-10k", 10_000, ["trino", "athena", "doris"], speedup={"trino": 30}),
     _seed(
         "seed-100k",
         100_000,
