@@ -1,8 +1,10 @@
 from types import MappingProxyType
+from typing import Any
 
 from ._shared.mysql.connections import MySQLConnectionManager
 from ._shared.mysql.driver import Connection
 from .credentials import OceanBaseCredentials
+from .literal_unions import unfoldable
 
 _NOT_SUPPORTED = 1235
 _CONCURRENT_MVIEW_DDL = 9809
@@ -55,6 +57,10 @@ class OceanBaseConnectionManager(MySQLConnectionManager):
             "collation_connection": "if(@@character_set_database = 'utf8mb4', "
             "@@collation_database, @@collation_connection)",
         }
+
+    def add_query(self, sql: str, *args: Any, **kwargs: Any) -> Any:
+        escapes = self.get_thread_connection().handle.backslash_escapes
+        return super().add_query(unfoldable(sql, escapes), *args, **kwargs)
 
     @classmethod
     def explain_refused_login(cls, code: int, message: str) -> str:
