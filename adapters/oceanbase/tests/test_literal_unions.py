@@ -41,12 +41,21 @@ def test_a_view_and_a_query_do_too(lab):
     assert [row[0] for row in shown] == values
 
 
+def test_so_does_a_literal_in_parentheses(lab):
+    values = [None, None, 7, 2**64 - 1]
+    query = " union all ".join(f"select (({lab.engine.literal(value)})) as n" for value in values)
+    shown = lab.dbt("show", "--inline", query).result[0].agate_table
+    assert [row[0] for row in shown] == values
+
+
 @pytest.mark.parametrize(
     "marked",
     [
         "select 1@ union select 2@\nUNION ALL select 3",
         "(select'a''b' as `from`@) union (select 2)",
         "select 1@ -- select 2 union\nunion select 3 # select 4 union",
+        "select (1)@ union (select((2)), -(3) as a@) union all ((select 4@)) union select (5)",
+        "select (f(1)) union select (1), g (2) union select (select 1@) union select 1",
         "select 1--2@ /* from */ union select 3",
         "select 'a\\' select 1 union ', \"select 1 union\"",
         "select a from t union select 1 where a union select f(1) union select 1",

@@ -17,6 +17,12 @@ _CLAUSE = (
     "select|from|where|group|having|window|order|limit|fetch|into|for|lock|"
     "union|except|intersect|minus"
 )
+#: Innermost parentheses that are neither a call nor a query. To the server, `(0.25)` is a literal.
+_GROUPING = re.compile(
+    r"(?P<before>(?:\b(?:select|distinct|distinctrow|all)|[^\w\s])\s*)"
+    r"(?P<group>\((?![^()]*\bselect\b)[^()]*\))",
+    re.IGNORECASE,
+)
 #: A select list with no call in it and no clause after it, just before a UNION.
 _BARE_BRANCH = re.compile(
     rf"\bselect\b(?:(?!\b(?:{_CLAUSE})\b)[^();])+(?P<dual>\bfrom\s+dual\b)?(?=[\s)]*\bunion\b)",
@@ -28,12 +34,22 @@ def unfoldable(sql: str, backslash_escapes: bool) -> str:
     """The statement with `where true` on each such branch. Quoted text is left as it is."""
     if "union" not in sql.lower():
         return sql
-    code = _NOT_CODE[backslash_escapes].sub(
-        lambda found: (" " if found["comment"] else "'") * len(found[0]), sql
-    )
     parts, done = [], 0
-    for branch in _BARE_BRANCH.finditer(code):
+    for branch in _BARE_BRANCH.finditer(_outline(sql, backslash_escapes)):
         end = branch.start() + len(branch[0].rstrip())
         parts += [sql[done:end], " where true " if branch["dual"] else " from dual where true "]
         done = end
     return "".join([*parts, sql[done:]])
+
+
+def _outline(sql: str, backslash_escapes: bool) -> str:
+    """Text of the same length, with comments blanked, and quoted text and groupings as `'`."""
+    outline = _NOT_CODE[backslash_escapes].sub(
+        lambda found: (" " if found["comment"] else "'") * len(found[0]), sql
+    )
+    while True:
+        outline, groupings = _GROUPING.subn(
+            lambda found: found["before"] + "'" * len(found["group"]), outline
+        )
+        if not groupings:
+            return outline
