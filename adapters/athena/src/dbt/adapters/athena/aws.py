@@ -75,9 +75,9 @@ class Aws:
         ]
 
     def client(self, service: str) -> Any:
-        from .sessions import new_client, own_session
-
         if service not in self._clients:
+            from .sessions import new_client, own_session
+
             with self._lock:
                 if service not in self._clients:
                     assumes_role = service == "sts" and self._profile.assume_role_arn
