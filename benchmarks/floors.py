@@ -98,18 +98,23 @@ def increments(lab: Lab, count: int) -> Script:
     for number in range(count):
         table, query = lab.name(f"increment_{number}"), one_row(number)
         delete = f"delete from {table} where id in (select id from ({query}) batch)"
-        merge = (
-            f"merge into {table} t using ({query}) s on t.id = s.id when matched then update "
-            "set label = s.label when not matched then insert values (s.id, s.label)"
-        )
         insert = f"insert into {table} {query}"
         ways = {
             "oceanbase": ["begin", delete, insert, "commit"],
-            "trino": [merge],
+            "trino": [_merge(table, query, "id", "label")],
             "doris": [insert],
         }
         script.append(ways[lab.engine.name])
     return script
+
+
+def _merge(table: str, batch: str, key: str, *others: str) -> str:
+    changes = ", ".join(f"{name} = s.{name}" for name in others)
+    values = ", ".join(f"s.{name}" for name in (key, *others))
+    return (
+        f"merge into {table} t using ({batch}) s on t.{key} = s.{key} "
+        f"when matched then update set {changes} when not matched then insert values ({values})"
+    )
 
 
 def million_rows(lab: Lab, strategy: str) -> Script:
@@ -122,13 +127,7 @@ def million_rows(lab: Lab, strategy: str) -> Script:
         return [_snapshot(lab, table, source)]
     batch = f"{source} where {CHANGED}"
     if lab.engine.name == "trino":
-        return [
-            [
-                f"merge into {table} t using ({batch}) s on t.code = s.code "
-                "when matched then update set n = s.n, balance = s.balance "
-                "when not matched then insert values (s.code, s.n, s.balance)"
-            ]
-        ]
+        return [[_merge(table, batch, "code", "n", "balance")]]
     ways = {
         "delete+insert": [
             f"delete from {table} where code in (select code from ({batch}) s)",
