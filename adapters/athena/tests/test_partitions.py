@@ -280,7 +280,7 @@ class TestPartsAreAllOrNothing:
         }
         service.order(no_clean_up)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("dbt.adapters.athena.adapter.AthenaAdapter._clean_up", lambda *_: None)
+            patch.setattr("dbt.adapters.athena._shared.dbt.nodes.Nodes._clean_up", lambda *_: None)
             lab.fails("run")
         lab.sql("insert into {schema}.m values (9, 'w')")
         service.order()

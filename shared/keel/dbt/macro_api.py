@@ -71,24 +71,3 @@ class MacroApi:
         self, relation: KeelRelation, documented: Mapping[str, Any]
     ) -> list[tuple[KeelColumn, str]]:
         return finishing.stale_comments(self.engine, relation, documented)
-
-
-class Inert:
-    """Stands in for an object that works on the server, where dbt only renders a macro."""
-
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
-        return self
-
-    def __iter__(self) -> Any:
-        return iter(())
-
-    def __bool__(self) -> bool:
-        return False
-
-    def __str__(self) -> str:
-        return ""

@@ -50,17 +50,17 @@ class TrinoSQLAdapter(KeelAdapter):
     @available.parse_none
     def register_unit_test_columns(self, relation: BaseRelation, columns: list[Any]) -> str:
         """A unit test asks for a table only to read its columns, so it gets no SQL to make one."""
-        self._thread.work.unit_test_columns[relation.render()] = columns
+        self.nodes.work.unit_test_columns[relation.render()] = columns
         return ""
 
     @available.parse_list
     def get_columns_in_relation(self, relation: BaseRelation) -> list[Any]:
-        unit_test_columns = self._thread.work.unit_test_columns.get(relation.render())
+        unit_test_columns = self.nodes.work.unit_test_columns.get(relation.render())
         return unit_test_columns or list(SQLAdapter.get_columns_in_relation(self, relation))
 
     @available.parse_none
     def drop_relation(self, relation: BaseRelation) -> None:
-        if not self._thread.work.unit_test_columns.pop(relation.render(), None):
+        if not self.nodes.work.unit_test_columns.pop(relation.render(), None):
             SQLAdapter.drop_relation(self, relation)
 
     def run_sql_for_tests(self, sql: str, fetch: str | None, conn: Any) -> Any:

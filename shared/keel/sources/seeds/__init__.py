@@ -1,6 +1,5 @@
 """Reads a seed in two passes, never holding the whole file: one to settle types, one to load."""
 
-from .encoding import check_seed_encodings
 from .seed import Seed, SeedConfig, read_seed, read_seed_node
 
-__all__ = ["Seed", "SeedConfig", "check_seed_encodings", "read_seed", "read_seed_node"]
+__all__ = ["Seed", "SeedConfig", "read_seed", "read_seed_node"]

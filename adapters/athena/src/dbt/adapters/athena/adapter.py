@@ -139,7 +139,7 @@ class AthenaAdapter(TrinoSQLAdapter):
         if not (entry := self._catalog.entry(relation)):
             return []
         in_unit_test = str(self.connections.get_thread_connection().name).startswith("unit_test.")
-        if in_unit_test or (node and node.get("unique_id") in self._thread.work.running):
+        if in_unit_test or (node and node.get("unique_id") in self.nodes.work.running):
             return self._catalog.exact_columns(entry)
         return list(entry.glue_columns())
 
@@ -150,7 +150,7 @@ class AthenaAdapter(TrinoSQLAdapter):
     @available.parse_list
     def get_column_schema_from_query(self, sql: str) -> list[Any]:
         # A model's query usually has the columns of its table.
-        models = [e for key, e in self._thread.work.running.items() if key.startswith("model.")]
+        models = [e for key, e in self.nodes.work.running.items() if key.startswith("model.")]
         live = self._catalog.known_entry(models[0].target) if models else None
         likely = [(column.name, column.sql_type.name) for column in live.columns()] if live else []
         columns = describe_query(self.connections, sql, likely)
@@ -182,7 +182,7 @@ class AthenaAdapter(TrinoSQLAdapter):
 
     @available.parse(lambda *_, **__: "")
     def build_table(self, context: Context, relation: KeelRelation, sql: str) -> str:
-        engine = self.start(context, context["model"], relation.incorporate(type="table"))
+        engine = self.nodes.start(context, context["model"], relation.incorporate(type="table"))
         return response_as_json(engine.complete_response(engine.replace_table(sql).as_result("OK")))
 
     @available.parse_none
@@ -192,7 +192,7 @@ class AthenaAdapter(TrinoSQLAdapter):
                 target = self.warehouse.relation(
                     node["database"], node["schema"], node["alias"], kind="table"
                 )
-                engine = self.start(context, node, target)
+                engine = self.nodes.start(context, node, target)
                 assert isinstance(engine, AthenaEngine)
                 with taking_turn(engine):
                     migrate_snapshot(engine.tables, dry_run)

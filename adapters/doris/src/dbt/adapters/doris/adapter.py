@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from multiprocessing.context import SpawnContext
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dbt.adapters.base import ConstraintSupport
 from dbt.adapters.base.meta import available_property
@@ -12,16 +12,18 @@ from . import ddl
 from ._shared.config.node import ModelSpec, Node
 from ._shared.dbt.adapter import inert_while_parsing
 from ._shared.families.mysql.adapter import MySQLAdapter
-from ._shared.run.build import Build
-from ._shared.run.materializations import MATERIALIZATIONS
 from .cluster import Cluster
 from .column import DorisColumn
 from .connections import DorisConnectionManager
 from .dialect import DORIS, DorisDialect
-from .engine import DorisEngine
+from .expressions import EXPRESSIONS
 from .relation import DorisRelation
 from .table_options import OPTIONS, TableOptions
 from .traits import TRAITS
+
+if TYPE_CHECKING:
+    from ._shared.run.build import Build
+    from .engine import DorisEngine
 
 
 class DorisAdapter(MySQLAdapter):
@@ -30,7 +32,7 @@ class DorisAdapter(MySQLAdapter):
     Column = DorisColumn
     OPTIONS = OPTIONS
     TRAITS = TRAITS
-    EXPRESSIONS = DorisEngine.expressions
+    EXPRESSIONS = EXPRESSIONS
     CONSTRAINT_SUPPORT = dict.fromkeys(ConstraintType, ConstraintSupport.NOT_SUPPORTED) | {
         ConstraintType.not_null: ConstraintSupport.ENFORCED,
         ConstraintType.primary_key: ConstraintSupport.NOT_ENFORCED,
@@ -43,7 +45,9 @@ class DorisAdapter(MySQLAdapter):
         super().__init__(config, mp_context)
         self._cluster = Cluster(self.warehouse)
 
-    def new_engine(self, build: Build[TableOptions]) -> DorisEngine:
+    def new_engine(self, build: "Build[TableOptions]") -> "DorisEngine":
+        from .engine import DorisEngine
+
         return DorisEngine(build, self._cluster)
 
     def parse_spec(self, node: Node) -> ModelSpec[TableOptions]:
@@ -51,6 +55,8 @@ class DorisAdapter(MySQLAdapter):
 
     def pre_model_hook(self, config: Mapping[str, Any]) -> bool:
         """Counts the backends for a project's own materialization, as a `*_sql` macro may not."""
+        from ._shared.run.materializations import MATERIALIZATIONS
+
         return config.get("materialized") not in MATERIALIZATIONS and self._cluster.is_small
 
     @available_property

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dbt.adapters.base import BaseRelation, ConstraintSupport, available
 from dbt.adapters.capability import Capability, CapabilityDict, CapabilitySupport, Support
@@ -8,14 +8,17 @@ from dbt_common.contracts.constraints import ConstraintType
 from ._shared.config.node import ModelSpec, Node, options_of
 from ._shared.dbt.adapter import for_macros
 from ._shared.families.mysql.adapter import MySQLAdapter
-from ._shared.run.build import Build
 from .column import OceanBaseColumn
 from .connections import OceanBaseConnectionManager
-from .engine import OceanBaseEngine
+from .expressions import OceanBaseExpressions
 from .metadata import read_catalog
 from .relation import OceanBaseRelation
 from .table_options import OPTIONS, Index, TableOptions, parse_index, read_indexes
 from .traits import TRAITS
+
+if TYPE_CHECKING:
+    from ._shared.run.build import Build
+    from .engine import OceanBaseEngine
 
 _NO_SUCH_TABLE = 1146
 _FULL = CapabilitySupport(support=Support.Full)
@@ -29,7 +32,7 @@ class ObMySQLAdapter(MySQLAdapter):
     Column = OceanBaseColumn
     OPTIONS = OPTIONS
     TRAITS = TRAITS
-    EXPRESSIONS = OceanBaseEngine.expressions
+    EXPRESSIONS = OceanBaseExpressions()
     CONSTRAINT_SUPPORT = dict.fromkeys(ConstraintType, ConstraintSupport.ENFORCED)
     _capabilities = CapabilityDict(
         {Capability.MicrobatchConcurrency: _FULL, Capability.TableLastModifiedMetadata: _FULL}
@@ -38,7 +41,9 @@ class ObMySQLAdapter(MySQLAdapter):
     translate_cast_type = for_macros(OceanBaseColumn.translate_cast_type)
     parse_index = for_macros(parse_index)
 
-    def new_engine(self, build: Build[TableOptions]) -> OceanBaseEngine:
+    def new_engine(self, build: "Build[TableOptions]") -> "OceanBaseEngine":
+        from .engine import OceanBaseEngine
+
         return OceanBaseEngine(build)
 
     def parse_spec(self, node: Node) -> ModelSpec[TableOptions]:

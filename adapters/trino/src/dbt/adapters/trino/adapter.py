@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from multiprocessing.context import SpawnContext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dbt.adapters.base import BaseRelation, available
 from dbt.adapters.capability import Capability, CapabilityDict, CapabilitySupport, Support
@@ -14,15 +14,16 @@ from ._shared.dbt.adapter import for_macros, inert_while_parsing
 from ._shared.dbt.errors import tolerating
 from ._shared.dbt.relation import KeelRelation
 from ._shared.families.trino.adapter import TrinoSQLAdapter
-from ._shared.run.build import Build
 from .connections import TrinoConnectionManager
 from .connectors import UNKNOWN, Connector
-from .engine import TrinoEngine
-from .metadata import Metadata, folded
+from .metadata import Metadata, column_comment_sql, folded
 from .routing import Routing
 from .server import Server
 from .table_options import OPTIONS, TableOptions, TrinoCatalog
-from .tables import column_comment_sql
+
+if TYPE_CHECKING:
+    from ._shared.run.build import Build
+    from .engine import TrinoEngine
 
 logger = AdapterLogger("Trino")
 
@@ -63,7 +64,9 @@ class TrinoAdapter(TrinoSQLAdapter):
                 "The `starburst_*` fields are ignored: descriptions are stored as comments only."
             )
 
-    def new_engine(self, build: Build[TableOptions]) -> TrinoEngine:
+    def new_engine(self, build: "Build[TableOptions]") -> "TrinoEngine":
+        from .engine import TrinoEngine
+
         return TrinoEngine(build, self._server)
 
     def parse_spec(self, node: Node) -> ModelSpec[TableOptions]:

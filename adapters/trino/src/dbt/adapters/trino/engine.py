@@ -42,10 +42,11 @@ from .definition import Definition, Properties, read_definition
 from .json_batches import json_batches
 from .maintenance import maintenance_sql
 from .materialized_views import TrinoViews
+from .metadata import column_comment_sql
 from .query_log_lock import QueryLogLock
 from .server import Server
 from .table_options import TableOptions
-from .tables import Tables, column_comment_sql
+from .tables import Tables
 
 logger = AdapterLogger("Trino")
 

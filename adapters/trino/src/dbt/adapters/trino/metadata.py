@@ -16,6 +16,11 @@ def folded(name: object) -> str:
     return TRINO.string(TRINO.unquote(str(name)).lower())
 
 
+def column_comment_sql(relation: KeelRelation, column: KeelColumn, comment: str) -> str:
+    text = TRINO.string(comment) if comment else "null"
+    return f"comment on column {relation.render()}.{column.quoted} is {text}"
+
+
 class Metadata:
     """Macros reach this as `adapter.metadata()`."""
 

@@ -2,10 +2,9 @@
 
 from dbt_common.exceptions import DbtRuntimeError
 
-from ._shared.dbt.column import Columns, KeelColumn
+from ._shared.dbt.column import Columns
 from ._shared.dbt.errors import ServerError, tolerating
 from ._shared.dbt.relation import KeelRelation
-from ._shared.families.trino.dialect import TRINO
 from ._shared.families.trino.engine import TrinoSQLEngine
 from ._shared.lazy import lazy
 from ._shared.run.receipt import Receipt
@@ -25,11 +24,6 @@ _CANNOT_REPLACE = (
     "GENERIC_INTERNAL_ERROR",
 )
 _UNSTORABLE = ("TOO_PRECISE", "NOT_SUPPORTED", "COLUMN_TYPE_UNKNOWN", "DELTA_LAKE_INVALID_SCHEMA")
-
-
-def column_comment_sql(relation: KeelRelation, column: KeelColumn, comment: str) -> str:
-    text = TRINO.string(comment) if comment else "null"
-    return f"comment on column {relation.render()}.{column.quoted} is {text}"
 
 
 def _shape(columns: Columns) -> list[tuple[str, str]]:
