@@ -12,6 +12,7 @@ from keel.families.mysql.lexer import LEXERS
 from keel.locks import lease
 from keel.locks.lock import Lock, LockUnavailable
 from keel.locks.turns import Turns
+from keel.locks.writers import by_a_build, by_any_tool
 
 TABLE = KeelRelation.create("lake", "shop", "orders")
 
@@ -112,11 +113,29 @@ def test_a_kind_of_lock_that_the_server_lacks_is_tried_once():
         ('create table "lake"."shop"."daily" as select * from "lake"."shop"."orders"', False),
         ('insert into "lake"."shop"."orders_2" values (1)', False),
         ('insert into "other"."shop"."orders" values (1)', False),
-        (Scripted().writes_to_table, False),
+        (by_a_build(Scripted().table), False),
     ],
 )
 def test_which_statements_may_be_orphans(sql, writes):
-    assert bool(re.search(Scripted().writes_to_table, sql)) is writes
+    assert bool(re.search(by_a_build(Scripted().table), sql)) is writes
+
+
+@pytest.mark.parametrize(
+    ("sql", "writes"),
+    [
+        ("INSERT INTO orders(id) values (1)", True),
+        ('merge into "lake"."shop"."orders" t using batch', True),
+        ("insert overwrite table `shop`.`orders` select 1", True),
+        ("update shop.orders set id = 1", True),
+        ("insert into shop.orders__keel_tmp_0123abcd select 1", False),
+        ("insert into daily select * from orders", False),
+        ("insert into archive.orders values (1)", False),
+        ("show create table orders", False),
+        (by_any_tool(Scripted().table), False),
+    ],
+)
+def test_which_statements_hold_up_a_rewrite(sql, writes):
+    assert bool(re.search(by_any_tool(Scripted().table), sql)) is writes
 
 
 @given(st.lists(st.text("ab;'\\\n-#/* "), max_size=4), st.booleans())

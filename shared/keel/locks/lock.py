@@ -1,6 +1,5 @@
 """What an engine supplies: a lock on one table's name, which outlives no holder for long."""
 
-import re
 import secrets
 from abc import ABC, abstractmethod
 
@@ -47,16 +46,3 @@ class Lock(ABC):
     @staticmethod
     def has_expired(silent_seconds: float) -> bool:
         return silent_seconds > EXPIRY_SECONDS
-
-    @property
-    def writes_to_table(self) -> str:
-        """A pattern for statements that write the table or its scratch relations.
-
-        It means the same to Python and to Trino, and does not match its own text.
-        """
-        catalog, schema, name = (
-            f'["`]?{re.escape(str(part))}'
-            for part in (self.table.database, self.table.schema, self.table.identifier)
-        )
-        path = rf'(?:{catalog}["`]?\.)?{schema}["`]?\.{name}(?:__keel_\w+)?["`]?(?:\s|$)'
-        return rf"(?i)\b(?:into|table|update|delete\s+from)\s+{path}"

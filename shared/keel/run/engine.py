@@ -342,24 +342,40 @@ class Engine(ABC, Generic[TableOptionsT]):
         self.swap_by_renames(staged, read)
 
     def swap_by_renames(self, staged: KeelRelation, read: Version | None = None) -> None:
-        """If the run stops between the two renames, this run or the next puts the old table back.
-
-        A table that is set aside takes no more commits, so the check of its version leaves no gap.
-        """
+        """If the run stops between the two renames, this run or the next puts the old one back."""
         live = self.build.existing
         old = live and self.build.new_scratch("old", str(live.type))
         if live and old:
-            self.move(live, old)
-            self.build.forget(live)
-            if read is not None and self.version_or_count(old) != read:
-                self.move(old, live)
-                self.build.forget(old)
-                self.warehouse.added(live)
-                raise WriteConflict(live)
+            self.set_aside(live, old, read)
         self.give_live_name(staged)
         self.warehouse.added(self.target)
         if old:
             self.retire(old)
+
+    def set_aside(self, live: KeelRelation, old: KeelRelation, read: Version | None) -> None:
+        self.move(live, old)
+        self.require_as_read(live, old, read)
+
+    def require_as_read(self, live: KeelRelation, old: KeelRelation, read: Version | None) -> None:
+        """No new statement can reach a table that was just set aside, so this leaves no gap."""
+        self.build.forget(live)
+        if read is not None and self.has_changed(old, read):
+            self.put_back(old)
+            raise WriteConflict(live)
+
+    def put_back(self, old: KeelRelation) -> None:
+        restored = self.target.incorporate(type=old.type)
+        self.move(old, restored)
+        self.build.forget(old)
+        self.warehouse.added(restored)
+
+    def has_changed(self, table: KeelRelation, read: Version) -> bool:
+        """In this order, a statement that ends between the two looks shows in the second."""
+        return self.is_being_written() or self.version_or_count(table) != read
+
+    def is_being_written(self) -> bool:
+        """Whether the server lists a running statement that writes rows under the live name."""
+        return False
 
     def give_live_name(self, staged: KeelRelation) -> None:
         self.move(staged, self.target)

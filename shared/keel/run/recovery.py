@@ -59,8 +59,5 @@ def abandon(engine: Engine[Any]) -> None:
 
 def _restore(engine: Engine[Any], old: KeelRelation) -> None:
     """Puts back the live relation, which a swap by two renames had set aside."""
-    restored = engine.target.incorporate(type=old.type)
-    engine.macros.inform(f"Restoring {restored} from {old}.")
-    engine.move(old, restored)
-    engine.build.forget(old)
-    engine.warehouse.added(restored)
+    engine.macros.inform(f"Restoring {engine.target} from {old}.")
+    engine.put_back(old)

@@ -16,7 +16,7 @@ _RETRIES = 2
 class WriteConflict(ServerError):
     def __init__(self, table: object) -> None:
         super().__init__(
-            f"Another writer changed {table} while it was being rewritten. To keep those rows, "
+            f"Another writer was at work on {table} during its rewrite. To keep those rows, "
             "nothing was published. Run the model while no other tool writes to its table.",
             _CONFLICT,
         )

@@ -13,6 +13,7 @@ from ...dbt.relation import KeelRelation
 from ...dbt.retries import pause
 from ...dbt.side_connections import Record
 from ...locks.lock import RENEWAL_SECONDS, Lock, LockUnavailable
+from ...locks.writers import by_a_build
 from .connections import MySQLConnectionManager
 
 _TAKEN = ("exists", ER.TABLE_EXISTS_ERROR)
@@ -61,7 +62,7 @@ class ViewLock(Lock):
 
     def has_orphans(self) -> bool:
         running = self._connections.processes() if self.was_taken_over else []
-        return any(re.search(self.writes_to_table, row["Info"] or "") for row in running)
+        return any(re.search(by_a_build(self.table), row["Info"] or "") for row in running)
 
     def _write(self, verb: str) -> None:
         now = int(self._connections.server_time())

@@ -11,6 +11,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from ._shared.dbt.errors import ServerError, tolerating
 from ._shared.dbt.relation import KeelRelation
 from ._shared.locks.lock import Lock, LockUnavailable
+from ._shared.locks.writers import by_a_build
 from ._shared.run.scratch import lock_name
 from .aws import DENIED
 from .catalog import Catalog
@@ -80,7 +81,7 @@ class GlueLock(Lock):
         with tolerating([DENIED]):
             return any(
                 query["Status"]["State"] in ("QUEUED", "RUNNING")
-                and re.search(self.writes_to_table, query["Query"])
+                and re.search(by_a_build(self.table), query["Query"])
                 for query in self._queries_since(abandoned)
             )
         raise DbtRuntimeError(

@@ -9,6 +9,8 @@ import json
 from dataclasses import dataclass
 from itertools import accumulate
 
+from dbt_common.exceptions import DbtRuntimeError
+
 from ._shared.run.versions import WriteConflict
 from .cleaner import Cleaner, outermost
 from .glue import Glue, Partitions
@@ -83,7 +85,7 @@ class Publisher:
         places = self.cleaner.places
         spared = _as_many_as_fit([p for p in replaced if places.owns(p) and not places.fixed])
         stale = [*set(replaced) - set(spared), *(_spared(live) if action != "append" else ())]
-        change = {
+        change: Json = {
             "action": action,
             "target": target.name,
             "archive": keep_old_files,
@@ -95,7 +97,10 @@ class Publisher:
             self.cleaner.release(stale, target, filter(None, (live.location, staged.location)))
             stale = []
         else:
-            record = {PENDING: json.dumps(change | {"stale": _as_many_as_fit(stale)})}
+            change["stale"] = _as_many_as_fit(stale)
+            if read is not None:
+                change["old_files"] = self._count_old_files(change)
+            record = {PENDING: json.dumps(change)}
             self.glue.update(
                 staged, staged.definition() | {"Parameters": staged.parameters | record}
             )
@@ -105,6 +110,10 @@ class Publisher:
         is_whole = action == "replace"
         expected = read if is_whole else among(read, live, present)
         return files_of(self.s3, live, present, is_whole) != expected
+
+    def _count_old_files(self, change: Json) -> int:
+        prefixes = outermost([*change["spared"], *change["stale"]])
+        return sum(1 for prefix in prefixes for _ in self.s3.files(prefix))
 
     def _replaced_by(self, action: str, staged: GlueTable, live: GlueTable) -> list[str]:
         if action != "overwrite":
@@ -134,6 +143,16 @@ class Publisher:
             and live.location != staged.location
         ):
             return False
+        if (
+            "old_files" in change
+            and (added := self._count_old_files(change) - change["old_files"]) > 0
+        ):
+            folders = ", ".join(outermost([*change["spared"], *change["stale"]])[:10])
+            raise DbtRuntimeError(
+                f"A rewrite of {target} was cut short, and finishing it would lose rows that "
+                f"another tool has added since. They are in the newest {added} of the files in "
+                f"{folders}. Move those files elsewhere, run again, and then load them."
+            )
         self._apply(change, staged, target, live)
         return True
 
@@ -162,8 +181,12 @@ class Publisher:
         else:
             self.glue.edit(target, lambda table: table.setdefault("Parameters", {}).update(spared))
         self.glue.write_partitions(target, arriving, present)
+        # Another writer may have added a partition since the table got its new location.
+        earlier = (
+            v for v, p in present.items() if not within(location_of(p), str(staged.location))
+        )
         # A record of an earlier release may list partitions to empty.
-        emptied = present if replaces else map(tuple, change.get("emptied", ()))
+        emptied = earlier if replaces else map(tuple, change.get("emptied", ()))
         self.glue.delete_partitions(
             target, [values for values in emptied if values not in arriving]
         )

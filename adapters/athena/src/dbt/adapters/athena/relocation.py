@@ -5,6 +5,7 @@ Every step can be repeated, and the table's next change completes a move that wa
 
 import uuid
 from collections.abc import Mapping
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 
 from .cleaner import Cleaner
@@ -23,12 +24,13 @@ class Relocation:
 
     def move_table(self, entry: GlueTable, destination: str) -> None:
         """To a folder that is emptied first."""
-        partitions = self.glue.partitions(entry)
-        if not any(overlap(location_of(p), destination) for p in partitions.values()):
+        if not any(overlap(place, destination) for place in self.cleaner.partition_folders(entry)):
             self.s3.delete(destination)
-        if not entry.partition_keys:
-            self.s3.copy(str(entry.location), destination)
-        self.glue.edit(entry.address, lambda table: table.update(at_location(table, destination)))
+        is_one_folder = not entry.partition_keys
+        with self.s3.copied(str(entry.location), destination) if is_one_folder else nullcontext():
+            self.glue.edit(entry.address, lambda raw: raw.update(at_location(raw, destination)))
+        # Another writer's new partition now goes to the destination, so this list is complete.
+        partitions = self.glue.partitions(entry)
         moved = GlueTable(entry.address, at_location(entry.raw, destination))
         places = {
             values: moved.standard_folder(partition)
@@ -67,8 +69,9 @@ class Relocation:
     def _move_partitions(
         self, entry: GlueTable, partitions: Partitions, places: Mapping[Values, str]
     ) -> None:
-        for values, place in places.items():
-            self.s3.delete(place)
-            self.s3.copy(location_of(partitions[values]), place)
         moved = {values: at_location(partitions[values], place) for values, place in places.items()}
-        self.glue.write_partitions(entry.address, moved, partitions)
+        with ExitStack() as copies:
+            for values, place in places.items():
+                self.s3.delete(place)
+                copies.enter_context(self.s3.copied(location_of(partitions[values]), place))
+            self.glue.write_partitions(entry.address, moved, partitions)

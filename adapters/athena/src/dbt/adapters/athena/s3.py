@@ -1,8 +1,8 @@
 """Files, by the prefix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ._shared.dbt.errors import ServerError
@@ -55,8 +55,15 @@ class S3:
                     f"Cannot delete {first['Key']}: {first['Message']}", first["Code"]
                 )
 
-    def copy(self, source: str, destination: str) -> None:
-        """Keeps each file's name and encryption. Copying twice changes nothing."""
+    @contextmanager
+    def copied(self, source: str, destination: str) -> Iterator[None]:
+        """Copies before the block, and after it whatever another writer has added meanwhile."""
+        done = self.copy(source, destination)
+        yield
+        self.copy(source, destination, done)
+
+    def copy(self, source: str, destination: str, done: Set[str] = frozenset()) -> Set[str]:
+        """Keeps each file's name and encryption, and returns the keys. It may be repeated."""
         (bucket, folder), (to_bucket, to_folder) = _split(source), _split(destination)
 
         def copy_one(key: str) -> None:
@@ -69,8 +76,10 @@ class S3:
             else:
                 self._copy_in_parts(origin, head["ContentLength"], copy, encryption)
 
+        keys = {item["Key"] for page in self._pages(source) for item in page}
         with ThreadPoolExecutor(_COPY_THREADS) as pool:
-            list(pool.map(copy_one, [item["Key"] for page in self._pages(source) for item in page]))
+            list(pool.map(copy_one, sorted(keys - done)))
+        return keys
 
     def _copy_in_parts(self, origin: Json, size: int, copy: Json, encryption: Json) -> None:
         started = self._aws.call("s3:CreateMultipartUpload", **copy, **encryption)

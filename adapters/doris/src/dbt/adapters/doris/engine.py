@@ -1,5 +1,6 @@
 """Doris's part in a build."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -11,6 +12,7 @@ from ._shared.dbt.relation import KeelRelation
 from ._shared.families.mysql.engine import MySQLEngine
 from ._shared.lazy import lazy
 from ._shared.locks.lock import Lock
+from ._shared.locks.writers import by_any_tool
 from ._shared.plan.changes import (
     Append,
     CloseAndInsert,
@@ -247,6 +249,10 @@ class DorisEngine(MySQLEngine[TableOptions]):
         if self._is_internal:
             return exchange(self, staged, read)
         return super().swap_if_unchanged(staged, read)
+
+    def is_being_written(self) -> bool:
+        writes = re.compile(by_any_tool(self.target))
+        return any(writes.search(row["Info"] or "") for row in self.connections.processes())
 
     def give_live_name(self, staged: KeelRelation) -> None:
         if staged.is_view:

@@ -24,7 +24,7 @@ def exchange(engine: Engine[TableOptions], staged: KeelRelation, read: Version) 
     engine.move(staged, other)
     build.forget(staged)
     engine.warehouse.execute(replace_sql(live, other, keeps_both=True))
-    if engine.version(other) != read:
+    if engine.has_changed(other, read):
         engine.warehouse.execute(replace_sql(live, other, keeps_both=True))
         engine.discard(other)
         raise WriteConflict(live)

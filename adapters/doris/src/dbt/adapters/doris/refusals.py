@@ -74,6 +74,16 @@ def check_batch(engine: Engine[TableOptions], table: Table, batch: Rows, planned
             refuse_long_key(column)
 
 
+def refuse_copy_of_counter(target: object, table: Table) -> None:
+    """A copy would count from the start again, and an overwrite would drop another tool's rows."""
+    for column in (column for column in table.columns if "auto_increment" in column.extra):
+        raise DbtRuntimeError(
+            f"This write must rewrite {target}, which cannot be done safely, as '{column.name}' is "
+            "an auto-increment column. Use `append`, or `merge` on a unique table's own key. "
+            "Nothing was written."
+        )
+
+
 def refuse_long_key(column: KeelColumn) -> NoReturn:
     raise DbtRuntimeError(
         f"Column '{column.name}' places the table's rows, so its values must be shorter than "

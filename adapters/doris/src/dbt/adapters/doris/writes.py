@@ -37,6 +37,7 @@ from ._shared.sql.statements import (
 from ._shared.sql.types import Kind
 from .alterations import Alterations
 from .expressions import EXPRESSIONS
+from .refusals import refuse_copy_of_counter
 from .relation import is_internal
 from .show_create import partitions_in_window
 from .table import Table
@@ -97,11 +98,8 @@ class Writes:
     def replace_rows(self, rows: Rows) -> Receipt:
         if self._table.picks_arbitrarily:
             self._refuse_shared_keys(rows)
-        engine, target = self._engine, self._target.render()
-        if any("auto_increment" in column.extra for column in self._table.columns):
-            # A copy would count from the start again.
-            overwrite = f"insert overwrite table {target} ({names(rows.columns)})"
-            return engine.build.run_main(f"{overwrite}\n{rows.sql}")
+        refuse_copy_of_counter(self._target, self._table)
+        engine = self._engine
 
         def create(copy: KeelRelation) -> Receipt:
             """INSERT OVERWRITE would drop whatever another writer commits while it runs."""

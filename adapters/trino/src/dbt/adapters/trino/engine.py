@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import ClassVar
 
@@ -26,12 +27,13 @@ from ._shared.families.trino.partitioning import (
 from ._shared.families.trino.rows import cast_cells, storable
 from ._shared.lazy import lazy
 from ._shared.locks.lock import Lock
+from ._shared.locks.writers import by_any_tool
 from ._shared.plan.changes import Replace, ReplaceWindow, Write
 from ._shared.plan.methods import Method
 from ._shared.plan.table_state import TableState
 from ._shared.run.build import Build
 from ._shared.run.receipt import Receipt
-from ._shared.run.versions import Version, WriteConflict
+from ._shared.run.versions import Version, WriteConflict, retrying_conflicts
 from ._shared.sources.bulk import BulkRows
 from ._shared.sources.seeds import Seed
 from ._shared.sql.keys import Key
@@ -43,7 +45,7 @@ from .json_batches import json_batches
 from .maintenance import maintenance_sql
 from .materialized_views import TrinoViews
 from .metadata import column_comment_sql
-from .query_log_lock import QueryLogLock
+from .query_log_lock import NO_LIST, QueryLogLock
 from .server import Server
 from .table_options import TableOptions
 from .tables import Tables
@@ -63,10 +65,6 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         super().__init__(build)
         self._server, self._catalog = server, str(build.target.database)
         self.tables = Tables(self, server)
-        #: By the name of a copy that stands in for a renamed table, the version of its original.
-        self._originals: dict[str, Version] = {}
-        #: During the swap of a rewrite, the version that it has read.
-        self._read: Version | None = None
 
     @property
     def traits(self) -> Connector:
@@ -118,8 +116,6 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         return TableState(columns, partitioning, default_strategy=default)
 
     def version(self, table: KeelRelation) -> Version | None:
-        if table.render() in self._originals:
-            return self._originals[table.render()]
         if not self.traits.version:
             return None
         sql, suffix = self.traits.version
@@ -253,12 +249,23 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
 
     # Publish.
 
-    def swap_if_unchanged(self, staged: KeelRelation, read: Version) -> None:
-        self._read = read
-        try:
-            super().swap_if_unchanged(staged, read)
-        finally:
-            self._read = None
+    def is_being_written(self) -> bool:
+        running = self.warehouse.try_query(
+            "select 1 from system.runtime.queries where state not in ('FINISHED', 'FAILED') "
+            f"and regexp_like(query, {TRINO.string(by_any_tool(self.target))})",
+            NO_LIST,
+        )
+        return bool(running)
+
+    def set_aside(self, live: KeelRelation, old: KeelRelation, read: Version | None) -> None:
+        if self._rename(live, old):
+            return self.require_as_read(live, old, read)
+        self.warehouse.execute(self.tables.copy_sql(live, old))
+        if read is not None and self.has_changed(live, read):
+            self.discard(old)  # It may lack the new rows.
+            raise WriteConflict(live)
+        self.warehouse.execute(self.macros.sql("get_drop_sql", live))
+        return self.build.forget(live)
 
     def give_live_name(self, staged: KeelRelation) -> None:
         if not (staged.is_table and self.options.properties.location):
@@ -268,16 +275,16 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         return self.discard(staged)
 
     def move(self, relation: KeelRelation, destination: KeelRelation) -> None:
+        if not self._rename(relation, destination):
+            self.warehouse.execute(self.tables.copy_sql(relation, destination))
+            self.warehouse.execute(self.macros.sql("get_drop_sql", relation))
+
+    def _rename(self, relation: KeelRelation, destination: KeelRelation) -> bool:
         """Whether a rename works depends on the metastore. A refused one changes nothing."""
         with tolerating(["NOT_SUPPORTED", "HIVE_METASTORE_ERROR"]):
-            return super().move(relation, destination)
-        self.warehouse.execute(self.tables.copy_sql(relation, destination))
-        if relation.is_table and destination.scratch_role == "old":
-            version = self._originals[destination.render()] = self.version_or_count(relation)
-            if self._read not in (None, version):
-                raise WriteConflict(relation)  # The copy may lack the new rows.
-        self.warehouse.execute(self.macros.sql("get_drop_sql", relation))
-        return None
+            super().move(relation, destination)
+            return True
+        return False
 
     def alter_in_place(self, add: Columns, redefine: Columns, drop: Columns) -> bool:
         clauses = [
@@ -345,18 +352,35 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         with tolerating(["NOT_SUPPORTED"]):  # The catalog may have no grants.
             grants = self.current_grants(self.target)
 
-        def create(table: KeelRelation) -> Receipt:
+        def create(table: KeelRelation, rows: Rows = rows) -> Receipt:
             receipt = self.tables.create(table, rows, like)
             for column in (column for column in rows.columns if column.comment):
                 self.warehouse.execute(column_comment_sql(table, column, column.comment))
-            if grants and table.scratch_role:
+            if grants and table.scratch_role == "new":
                 self.macros.call("apply_grants", table, grants, should_revoke=True)
             return receipt
 
-        if self.options.properties.location:
-            # Only CREATE OR REPLACE keeps a table in its place, and that takes no condition.
-            return self.replace(create, one_statement=True)
+        if self.options.properties.location and "table" in self.traits.replaced_atomically:
+            return retrying_conflicts(lambda: self._refill(rows, create))
         return self.replace_with_copy(create)
+
+    def _refill(self, rows: Rows, create: Callable[[KeelRelation, Rows], Receipt]) -> Receipt:
+        """Only CREATE OR REPLACE keeps a table at its fixed location, and that takes no condition.
+
+        So it replaces the table under another name, where no other writer can reach it.
+        """
+        live, read = self.target, self.version_or_count(self.target)
+        staged = replace(self.stage(rows.sql), columns=rows.columns)
+        old = self.build.new_scratch("old")
+        if self._rename(live, old):
+            self.require_as_read(live, old, read)
+            receipt = create(old, staged)
+            self.put_back(old)
+            return receipt
+        self.build.forget(old)
+        if self.has_changed(live, read):
+            raise WriteConflict(live)
+        return create(live, staged)
 
     def maintenance_sql(self, table: KeelRelation, task: str) -> str | None:
         return maintenance_sql(self._server.connector(str(table.database)).name, table, task)

@@ -17,10 +17,11 @@ from ._shared.dbt.relation import KeelRelation
 from ._shared.dbt.side_connections import Record, SideConnections
 from ._shared.families.trino.dialect import TRINO
 from ._shared.locks.lock import RENEWAL_SECONDS, Lock, LockUnavailable
+from ._shared.locks.writers import by_a_build
 from ._shared.run.scratch import digest
 from .credentials import SOURCE
 
-_NO_LIST = ("PERMISSION_DENIED", "CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND")
+NO_LIST = ("PERMISSION_DENIED", "CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND")
 
 
 class QueryLogLock(Lock):
@@ -105,7 +106,7 @@ class QueryLogLock(Lock):
     def _look(self, verb: str | None = None) -> list[Record]:
         """The steps of this lock, and the statements of any run that are writing its table."""
         step = f"query, '^{self._heading} (\\w+) (\\w+)'"
-        writes = TRINO.string(self.writes_to_table)
+        writes = TRINO.string(by_a_build(self.table))
         sql = f"""\
 select query_id, regexp_extract({step}, 1) as verb, regexp_extract({step}, 2) as token,
   to_unixtime(now()) - to_unixtime(coalesce(last_heartbeat, created)) as silence
@@ -117,6 +118,6 @@ where source = '{SOURCE}' and (starts_with(query, '{self._heading}')
                 f"{self._heading} {verb} {self.token}\n{sql}" if verb else sql
             )
         except ServerError as error:
-            if error.cause in _NO_LIST:
+            if error.cause in NO_LIST:
                 raise LockUnavailable(f"cannot read system.runtime.queries. {error.msg}") from None
             raise

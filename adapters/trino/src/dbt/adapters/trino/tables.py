@@ -64,7 +64,7 @@ class Tables:
     ) -> str:
         """With the config's properties, or those of a definition."""
         properties = like.properties.at(self.properties.location) if like else self.properties
-        if relation.scratch_role:
+        if relation.scratch_role and not self.replaces(relation):
             properties = properties.at(self.scratch_location(relation))
         verb = "create or replace" if self.replaces(relation) else "create"
         comment = f"comment {like.comment}" if like and like.comment else ""
@@ -72,7 +72,9 @@ class Tables:
         return " ".join(filter(None, parts))
 
     def replaces(self, relation: KeelRelation) -> bool:
-        return relation.identifier == self._build.target.identifier and bool(self._build.existing)
+        """Whether it is the live table, under its own name or set aside."""
+        is_live = relation.identifier == self._build.target.identifier and self._build.existing
+        return bool(is_live) or relation.scratch_role == "old"
 
     def model_sql(self, relation: KeelRelation, sql: str) -> str:
         """As with dbt-trino, an override gets a fourth argument only if it is to replace."""
@@ -124,6 +126,7 @@ class Tables:
         is_strict = self.connector.enforces_not_null and not all(c.nullable for c in rows.columns)
         if (
             relation.scratch_role
+            and not self.replaces(relation)
             and is_strict
             and (like or not build.macros.override_of("create_table_as"))
         ):
@@ -140,7 +143,9 @@ class Tables:
         if receipt := self._replace(sql) if self.replaces(relation) else build.run_main(sql):
             return receipt
         # With the same columns the cause is another, or the commit went through after all.
-        if self._refusal and _shape(rows.columns) == _shape(engine.columns_of(relation)):
+        # A table that was set aside has a fixed location, which no other can take.
+        is_alike = _shape(rows.columns) == _shape(engine.columns_of(relation))
+        if self._refusal and (is_alike or relation.scratch_role):
             raise self._refusal
         return engine.replace(lambda new: self.create(new, rows, like), one_statement=False)
 
