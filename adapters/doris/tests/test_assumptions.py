@@ -86,7 +86,8 @@ def test_the_error_for_a_missing_table_is_recognised(lab, sql):
 
 
 def test_the_error_for_a_missing_database_is_recognised(lab):
-    for sql in ("show full tables from {schema}", "create view {schema}.v as select 1 as id"):
+    listing = f"select Name from mv_infos('database' = '{lab.schema}')"
+    for sql in (listing, "create view {schema}.v as select 1 as id"):
         cause, text = refusal(lab.sql, sql)
         assert cause == "missing", text
 

@@ -184,6 +184,15 @@ def test_a_table_has_the_types_and_casts_of_create_table_as(lab_on, version):
     assert lab.rows("long") == [("é" * 40000, 1)]
 
 
+def test_a_table_whose_query_fails_on_its_rows_runs_it_once(lab):
+    lab.profile(session_variables={"enable_strict_cast": True})
+    lab.model("m", "select cast(concat('x', number) as int) as n from numbers('number' = '3')")
+    run = lab.invoke("run")
+    assert not run.success
+    assert sum("numbers(" in sql and "limit 0" not in sql for sql in run.statements) == 1
+    assert lab.relations() == {}
+
+
 def test_a_column_that_is_never_null_in_its_source_may_be_null_later(lab):
     lab.create_schema()
     lab.sql("create table {schema}.src (id int not null) distributed by random")

@@ -4,10 +4,11 @@ from keel_tools.statements import statements_of_reruns
 
 ENGINES = ("oceanbase", "trino", "athena", "doris")
 #: On Iceberg where there is a choice. Athena's include its writes to Glue and S3.
-#: The two calls of a table's lock come on top. Eight of Doris's guard each of its two rewrites.
+#: Those on a side connection come on top: a lock's two, and a look at Doris's running statements.
+#: Eight of Doris's guard each of its two rewrites.
 COUNTS = {
     "view": (1, 1, 1, 1),
-    "table": (6, 1, 6, 4),
+    "table": (6, 1, 6, 2),
     "seed": (7, 1, 9, 2),
     "append": (7, 3, 2, 7),
     "merge": (8, 4, 2, 8),

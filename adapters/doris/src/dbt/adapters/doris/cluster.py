@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from ._shared.dbt.catalog import catalog_table, table_type
 from ._shared.dbt.relation import KeelRelation
@@ -42,13 +42,18 @@ class Cluster:
     def relations(self, schema: KeelRelation) -> list[tuple[Any, ...]]:
         """Only mv_infos() tells a materialized view from a table. An unfamiliar type is a table."""
         place = schema.without_identifier().quote(database=True, schema=True)
-        listed = self._warehouse.try_query(f"show full tables from {place}", ["missing"]) or []
-        kinds = {row[0]: "view" if row[1] in ("VIEW", "SYSTEM VIEW") else "table" for row in listed}
-        if listed and is_internal(schema):
-            # MvInfosTableValuedFunction.java.
+        sql = f"show full tables from {place}"
+        if is_internal(schema):
+            # MetadataGenerator.java. For a missing database it gives the usual error.
             database = DORIS.plain_string(str(place.schema))
-            views = self._warehouse.query(f"select Name from mv_infos('database' = {database})")
-            kinds |= {name: "materialized_view" for (name,) in views if name in kinds}
+            tables = self.rows_about("tables", cast(KeelRelation, place))
+            sql = (
+                f"select table_name, table_type from {tables} "
+                f"union all select Name, 'MV' from mv_infos('database' = {database})"
+            )
+        listed = self._warehouse.try_query(sql, ["missing"]) or []
+        kinds = {row[0]: "view" if row[1] in ("VIEW", "SYSTEM VIEW") else "table" for row in listed}
+        kinds |= {row[0]: "materialized_view" for row in listed if row[1] == "MV"}
         return [(place.database, name, place.schema, kind) for name, kind in kinds.items()]
 
     def columns(self, relation: KeelRelation) -> list[DorisColumn]:

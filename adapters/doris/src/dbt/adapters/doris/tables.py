@@ -1,7 +1,7 @@
 """Creates tables with exact columns, and then fills them.
 
-CREATE TABLE ... AS cannot order a key nor take NOT NULL or an index, and may cut text to the length
-that it chose. So it only ever makes an empty table here.
+CREATE TABLE ... AS cannot order a key nor take NOT NULL or an index, and on older releases it cuts
+text to the length that it chose. So it fills only a plain table, on a release that would refuse.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from typing import cast
 
 from . import ddl, planning
 from ._shared.dbt.column import Columns, find_column
+from ._shared.dbt.errors import ServerError
 from ._shared.dbt.relation import KeelRelation
 from ._shared.run import checks
 from ._shared.run.engine import Engine
@@ -83,7 +84,35 @@ class Tables:
         is_chosen = self.engine.options.model or config.get("incremental_strategy")
         return config["materialized"] == "incremental" and not is_chosen
 
+    @property
+    def _names_columns(self) -> bool:
+        options = self.engine.options
+        return bool(options.places_rows or options.indexes or self.documented_columns)
+
+    def _try_one_statement(self, relation: KeelRelation, sql: str) -> Receipt | None:
+        """Only for a table that gets no later rows, as a column may keep its source's NOT NULL.
+
+        Text that is too long fails it, also inside a nested type (vtablet_block_convertor.cpp).
+        """
+        is_plain = not (self.engine.spec.contract or self._names_columns)
+        is_final = self._build.node["config"]["materialized"] == "table"
+        if not (is_plain and is_final) or self.cluster.server.cuts_text:
+            return None
+        table = self.design(relation)
+        try:
+            return self._build.run_main(f"{ddl.create_table(relation, table)} as\n{sql}")
+        except ServerError as error:
+            # Where the query's types are not the trouble, a second try would fail alike.
+            if error.cause != "bad rows" and (
+                error.cause != ANY_OTHER_ERROR
+                or self._of_empty_table(relation, sql, table, [ANY_OTHER_ERROR])
+            ):
+                raise
+        return None
+
     def create(self, relation: KeelRelation, sql: str, distinct_keys: Sequence[Key]) -> Receipt:
+        if receipt := self._try_one_statement(relation, sql):
+            return receipt
         if contract := self.engine.spec.contract:
             rows = self._within_contract(sql)
             declared = cast("Sequence[DorisColumn]", contract.declared(rows.columns))
@@ -123,9 +152,8 @@ class Tables:
         Its table stays if it is the one that is wanted. It refuses TIME, and a bitmap that is
         computed (CreateTableCommand.java).
         """
-        options = self.engine.options
-        names_columns = options.places_rows or options.indexes or self.documented_columns
-        wanted = self.design(relation, scratch=scratch) if scratch or not names_columns else None
+        is_known = scratch or not self._names_columns
+        wanted = self.design(relation, scratch=scratch) if is_known else None
         found = self._of_empty_table(relation, sql, wanted, [ANY_OTHER_ERROR])
         columns = planning.as_created(found) or planning.storable(self._of_view(sql))
         table = self.design(relation, columns, scratch)
