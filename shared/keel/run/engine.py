@@ -91,6 +91,11 @@ class Engine(ABC, Generic[TableOptionsT]):
         options_of(self.build.node).choice("submission_method", ("local",))
         return None
 
+    def mention_idle(self, reason: str, *configs: str) -> None:
+        node = self.build.node
+        for name in filter(node["config"].get, configs):
+            self.macros.warn(f"The config `{name}` of {node['name']} is ignored: {reason}.")
+
     def send_sql_header(self) -> None:
         """Runs `sql_header` once, so that every later statement of the node feels it."""
         if self.spec.sql_header and not self._has_sent_header:

@@ -47,11 +47,8 @@ class LocalModel:
         if not all(map(find_spec, needed)):
             raise DbtRuntimeError(f"Python models need an extra. Run: {self._install_line}")
         self._interpreter = find_interpreter(config.executable, self._root)
-        if self._node["config"].get("packages"):
-            engine.macros.warn(
-                f"The config `packages` of {self._node['name']} is ignored: install them beside "
-                "dbt, or in the environment that `python_executable` names."
-            )
+        places = "beside dbt, or in the environment that `python_executable` names"
+        engine.mention_idle(f"install them {places}", "packages")
         override = engine.macros.override_of(*_UNUSED_MACROS)
         if override and self._warehouse.is_first_mention(override):
             engine.macros.warn(f"The macro `{override}` is ignored: Python models do not use it.")

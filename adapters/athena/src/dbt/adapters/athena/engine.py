@@ -120,7 +120,7 @@ class AthenaEngine(TrinoSQLEngine[TableOptions]):
         if not self.target.is_table:
             return
         if self._is_in_bucket:
-            self._mention_idle("S3 Tables keeps its own files", "external_location")
+            self.mention_idle("S3 Tables keeps its own files", "external_location")
         self._storage.claim_fixed_location(build.leftovers)
         if (live := self.tables.continued) and live.is_projected and not build.is_preview:
             # The model may read its own table, which shows only what is in the standard folders.
@@ -133,27 +133,22 @@ class AthenaEngine(TrinoSQLEngine[TableOptions]):
             )
         if self.options.temp_schema and not build.is_preview:
             self.macros.context["adapter"].create_schema(build.scratch_owners["tmp"])
-        self._mention_idle("tables are dropped through Glue and S3", "native_drop")
-        self._mention_idle("seeds are uploaded as Parquet", "seed_by_insert")
+        self.mention_idle("tables are dropped through Glue and S3", "native_drop")
+        self.mention_idle("seeds are uploaded as Parquet", "seed_by_insert")
         if not self._is_hive:
-            self._mention_idle(
+            self.mention_idle(
                 "Iceberg takes 'bucket(column, count)' in `partitioned_by`", "bucketed_by"
             )
-            self._mention_idle("it is for Hive tables", "ha")
+            self.mention_idle("it is for Hive tables", "ha")
 
     def remote_python(self) -> Callable[[], str] | None:
         method = options_of(self.build.node).choice("submission_method", ("local", "athena_helper"))
         if method == "local" or not (method or self._catalog.profile.spark_work_group):
-            self._mention_idle("it is for Athena's Spark", *SPARK_OPTIONS)
+            self.mention_idle("it is for Athena's Spark", *SPARK_OPTIONS)
             return None
         local_options = "packages", "python_env", "python_executable"
-        self._mention_idle("the model runs on Athena's Spark", *local_options)
+        self.mention_idle("the model runs on Athena's Spark", *local_options)
         return SparkModel(self.tables).run
-
-    def _mention_idle(self, reason: str, *configs: str) -> None:
-        node = self.build.node
-        for name in filter(node["config"].get, configs):
-            self.macros.warn(f"The config `{name}` of {node['name']} is ignored: {reason}.")
 
     def send_sql_header(self) -> None:
         name = self.build.node["name"]
@@ -251,7 +246,7 @@ class AthenaEngine(TrinoSQLEngine[TableOptions]):
                 f"{self.target} is a Hive table."
             )
         if not isinstance(plan.change, Upsert | CustomSql):
-            self._mention_idle("it is for a merge with a `unique_key`", *MERGE_OPTIONS)
+            self.mention_idle("it is for a merge with a `unique_key`", *MERGE_OPTIONS)
 
     # Stage.
 
