@@ -46,9 +46,12 @@
     keel_key_<n>          the stored key, to find the version to close. dbt_scd_id is never trusted
                           for that: other adapters have written the same one on every row
     keel_closes           1 if there is a version to close
-    keel_copy             counts the source's rows of this key from 1; NULL if the key left
+    keel_copy             counts the rows of this key from 1. It is NULL for the first if the key left
+
+  To rank each key's versions would take as long as the rest. Without `ranks_versions`, a key that has
+  several current versions has several rows, as one does that the source repeats.
 #}
-{% macro keel_snapshot_changes_sql(change, target, strategy, source, time_type, bundles, source_keys, keys, tracks_deletes) %}
+{% macro keel_snapshot_changes_sql(change, target, strategy, source, time_type, bundles, source_keys, keys, tracks_deletes, ranks_versions) %}
   {%- set snapshot, is_current, expressions = change.snapshot, change.is_current, adapter.expressions -%}
   {%- set valid_from, valid_to = adapter.quote(snapshot.valid_from), adapter.quote(snapshot.valid_to) -%}
   {%- set was_marked = "coalesce(snapshotted_data." ~ adapter.quote(snapshot.is_deleted) ~ ", 'False') = 'True'"
@@ -76,8 +79,7 @@
       snapshot_query.*,
       {% for key in source_keys %}{{ key.sql }} as {{ key.alias }}, {% endfor %}{% for bundle in bundles %}{{ bundle }}, {% endfor %}
       {{ strategy.updated_at }} as keel_updated_at,
-      {#- Unlike a count, this needs no sort. #}
-      row_number() over (partition by {{ expressions.key_identity(source_keys) }}) as keel_copy
+      1 as keel_arrives
     from {{ source }} snapshot_query
   ),
 
@@ -87,10 +89,10 @@
       {% for key in keys %}{{ key.sql }} as {{ key.alias }}, {% endfor %}{% for bundle in bundles %}{{ bundle }}, {% endfor %}
       case when {{ is_current }} then 1 else 0 end as keel_open,
       case when {{ is_current }} then {{ valid_from }} else {{ valid_to }} end as keel_since,
-      row_number() over (
+      {% if ranks_versions %}row_number() over (
         partition by {{ expressions.key_identity(keys) }}
         order by case when {{ is_current }} then 0 else 1 end, {{ valid_from }} desc
-      ) as keel_age
+      ){% else %}1{% endif %} as keel_age
     from {{ target }} history
     {#- Only under `invalidate` can a key's last version be a closed one. #}
     {% if snapshot.hard_deletes != 'invalidate' %}where {{ is_current }}{% endif %}
@@ -98,21 +100,32 @@
 
   snapshotted_data as (select * from versions where keel_age = 1),
 
-  changed as (
+  joined as (
     select
       {% for column in source.columns %}source_data.{{ column.quoted }}, {% endfor %}
       {% for key in keys %}snapshotted_data.{{ key.alias }}, {% endfor %}
-      keel_updated_at, keel_copy, keel_open, keel_since,
-      case when {{ was_marked }} then 1 else 0 end as keel_was_deleted
+      keel_updated_at, keel_arrives, keel_open, keel_since,
+      case when {{ was_marked }} then 1 else 0 end as keel_was_deleted,
+      case
+        when keel_arrives is null then case when keel_open = 1 and not ({{ was_marked }}) then 1 else 0 end
+        when coalesce(keel_open, 0) = 0 or {{ was_marked }} or ({{ strategy.row_changed }}) then 1 else 0
+      end as keel_differs,
+      {#- Unlike a count, this needs no sort. #}
+      row_number() over (partition by
+        {% for key in source_keys %}{{ expressions.identity('source_data.' ~ key.alias, key.column) }}{{ ', ' if not loop.last }}{% endfor %}
+        {%- for key in keys if tracks_deletes %}, {{ expressions.identity('snapshotted_data.' ~ key.alias, key.column) }}{% endfor %}
+      ) as keel_place
     from source_data
     {{ 'full' if tracks_deletes else 'left' }} join snapshotted_data
       on {% for key in keys -%}
         {{ expressions.null_safe_equals('snapshotted_data.' ~ key.alias, 'source_data.' ~ key.alias, key.column, source_keys[loop.index0].column) }}{{ ' and ' if not loop.last }}
       {%- endfor %}
-    where case
-      when keel_copy is null then keel_open = 1 and not ({{ was_marked }})
-      else coalesce(keel_open, 0) = 0 or {{ was_marked }} or keel_copy > 1 or ({{ strategy.row_changed }})
-    end
+  ),
+
+  changed as (
+    select joined.*, case when keel_arrives = 1 or keel_place > 1 then keel_place end as keel_copy
+    from joined
+    where keel_differs = 1 or keel_place > 1
   )
 
   select

@@ -56,19 +56,26 @@ class Snapshot(Materialization):
         command = engine.warehouse.command
         # Under --empty and --sample, a missing row does not mean a deleted row.
         sees_every_row = not (command.is_empty_run or command.is_sampled)
-        self.build.enter(Step.STAGE)
-        changes = engine.stage(
-            macros.sql(
-                "keel_snapshot_changes_sql",
-                *(change, engine.target, strategy, source, time_type, checked.bundles),
-                source_keys=source_keys,
-                keys=engine.resolve_keys(change.unique_key, stored),
-                tracks_deletes=config.hard_deletes != "ignore" and sees_every_row,
+        # Only under `invalidate` must the versions be ranked before a key turns up twice.
+        for ranks_versions in (True,) if config.hard_deletes == "invalidate" else (False, True):
+            self.build.enter(Step.STAGE)
+            changes = engine.stage(
+                macros.sql(
+                    "keel_snapshot_changes_sql",
+                    *(change, engine.target, strategy, source, time_type, checked.bundles),
+                    source_keys=source_keys,
+                    keys=engine.resolve_keys(change.unique_key, stored),
+                    tracks_deletes=config.hard_deletes != "ignore" and sees_every_row,
+                    ranks_versions=ranks_versions,
+                )
             )
-        )
-        self.build.enter(Step.CHECK)
-        if changes.count:
-            self._check(changes, source_keys, time_type)
+            self.build.enter(Step.CHECK)
+            if not (repeated := self._first_key(changes, source_keys, "keel_copy > 1")):
+                break
+        else:
+            raise DbtRuntimeError(checks.DUPLICATE_KEYS % repeated)
+        if time_type and not time_type.is_temporal:
+            self._refuse_falling_times(changes, source_keys)
         receipt = self._write(change, changes, len(source.columns) + len(config.meta_columns))
         if macros.override_of("post_snapshot"):
             macros.call("post_snapshot", changes.relation)
@@ -105,14 +112,13 @@ class Snapshot(Materialization):
         column = find_column(source.columns, updated_at) or self.engine.describe(sql).columns[0]
         return column.sql_type
 
-    def _check(self, changes: Rows, keys: list[Key], time_type: SqlType | None) -> None:
-        if key := checks.first_key(self.engine, changes, keys, "where keel_copy > 1"):
-            raise DbtRuntimeError(checks.DUPLICATE_KEYS % key)
-        if not time_type or time_type.is_temporal:
-            return
+    def _first_key(self, changes: Rows, keys: list[Key], condition: str) -> tuple[str, str] | None:
+        where = f"where {condition}"
+        return checks.first_key(self.engine, changes, keys, where) if changes.count else None
+
+    def _refuse_falling_times(self, changes: Rows, keys: list[Key]) -> None:
         valid_from = self.engine.warehouse.dialect.quote(self._config.valid_from)
-        out_of_order = f"where keel_closes = 1 and {valid_from} is null"
-        if key := checks.first_key(self.engine, changes, keys, out_of_order):
+        if key := self._first_key(changes, keys, f"keel_closes = 1 and {valid_from} is null"):
             raise DbtRuntimeError(
                 f"The row with {key[0]} = {key[1]} has changed, but its `updated_at` is NULL or "
                 "lower than its last version's. Make `updated_at` rise with each change, or make "

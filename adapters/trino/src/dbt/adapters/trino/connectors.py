@@ -63,8 +63,14 @@ class Connector(TableFormat):
         # The MERGE of 477 can write a row twice (trinodb/trino#26786, #26968). From 478 it can
         # report several matches where there is one (#29604, #30639).
         merges = version >= 393 and version != 477
+        # From 476, the first release measured, a join skips files by the keys of a small batch.
+        # Staging the batch for its range is then worth its second only in a far larger table.
+        prunes_from = self.prunes_from_rows and self.prunes_from_rows * (
+            10 if version >= 476 else 1
+        )
         return replace(
             self,
+            prunes_from_rows=prunes_from,
             methods=self.methods if merges else without(Method.MERGE, self.methods),
             merge_refusals=TOO_WIDE + ("MERGE_TARGET_ROW_MULTIPLE_MATCHES",) * (version >= 478),
             time_travels=version >= (self.time_travels_from or 10**6),

@@ -71,7 +71,8 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         return self.tables.connector
 
     def locks(self) -> Sequence[Lock]:
-        return [QueryLogLock(self.target, self.warehouse.connections.aside)]
+        solitude = self._server.solitude_in(f"{self._catalog}.{self.target.schema}")
+        return [QueryLogLock(self.target, self.warehouse.connections.aside, solitude)]
 
     def check_config(self) -> None:
         """Only NO_SECURITY is certain: a catalog whose security is the system's may take grants."""

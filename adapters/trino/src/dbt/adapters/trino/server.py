@@ -8,6 +8,7 @@ from typing import Any
 from ._shared.families.trino.dialect import TRINO
 from ._shared.run.warehouse import Warehouse
 from .connectors import CONNECTORS, UNKNOWN, Connector, find_connector, release_number
+from .query_log_lock import Solitude
 
 
 class Server:
@@ -15,6 +16,10 @@ class Server:
         self._warehouse = warehouse
         self._answers: dict[str, list[Any]] = {}
         self._asking = threading.Lock()
+        self._solitudes: dict[str, Solitude] = {}
+
+    def solitude_in(self, schema: str) -> Solitude:
+        return self._solitudes.setdefault(schema.lower(), Solitude())
 
     @property
     def release(self) -> int:

@@ -262,6 +262,20 @@ class TestTakingOver:
             ("c", True),
         ]
 
+    def test_several_current_versions_of_a_key_that_has_left(self, lab):
+        twins = (1, "a", "1", JAN, JAN, None), (1, "b", "1", FEB, FEB, None)
+        self.inherit(lab, (0, "z", "1", JAN, JAN, FEB), *twins, (2, "c", "1", JAN, JAN, None))
+        marked = "select s.*, 'False' as dbt_is_deleted from {schema}.s s"
+        lab.sql("create table {schema}.t as " + marked)
+        lab.snapshot("t", lab.select("id v", (2, "c")), hard_deletes="new_record")
+        lab.dbt("snapshot")
+        assert lab.rows("t", f"id, dbt_is_deleted, {IS_CURRENT}") == [
+            (0, "False", 0),
+            *[(1, "False", 0)] * 2,
+            (1, "True", 1),
+            (2, "False", 1),
+        ]
+
     def test_times_from_a_clock_that_was_ahead(self, lab):
         ahead = datetime(2100, 1, 1)
         self.inherit(lab, (0, "z", "1", JAN, JAN, FEB), (1, "a", "1", ahead, ahead, None))
