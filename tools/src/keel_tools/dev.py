@@ -9,6 +9,7 @@ from pathlib import Path
 
 from keel_testing import NO_TELEMETRY, OFFLINE_ENVIRONMENT, host
 from keel_testing.engines import ENGINES, SETUPS, Unavailable
+from keel_testing.engines.java import LONG_LIVED
 
 from .earlier_dbt import EARLIER_MINORS, python_with_dbt
 from .shipping import commands as shipping
@@ -169,6 +170,8 @@ def _run(command: Sequence[str], variables: dict[str, str], cwd: Path | None = N
 def main(root: str, *arguments: str) -> int:
     # `check` is for a real server, which may need the real credentials.
     os.environ.update(NO_TELEMETRY if arguments[:1] == ("check",) else OFFLINE_ENVIRONMENT)
+    if "--all" in arguments or arguments[:1] in (("bench",), ("up",)):
+        os.environ.update(LONG_LIVED)
     checkout = Checkout(Path(root))
     match arguments:
         case ["demo"]:

@@ -13,6 +13,8 @@ from .. import OFFLINE_ENVIRONMENT
 
 #: A test's server shares two cores with dbt, and ends before the optimising compiler would pay.
 SHORT_LIVED = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+#: For a long run, in which it does pay. Java reads this variable after the command line.
+LONG_LIVED = {"_JAVA_OPTIONS": "-XX:TieredStopAtLevel=4"}
 _START_SECONDS = 300
 _USUAL_HOMES = ("usr/lib/jvm/*", "Library/Java/JavaVirtualMachines/*/Contents/Home")
 
