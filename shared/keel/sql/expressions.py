@@ -34,6 +34,10 @@ class Expressions(ABC):
         """Expressions to group by, so that groups agree with `null_safe_equals`."""
         return expression
 
+    def rough_identity(self, expression: str, column: KeelColumn | None) -> str:
+        """As `identity`, but perhaps quicker, because unequal values may rarely share a group."""
+        return self.identity(expression, column)
+
     def stored_as(self, value: str, column: KeelColumn) -> str:
         """A user's expression in the column's type."""
         return column.dialect.cast(value, column.data_type)

@@ -48,10 +48,10 @@
     keel_closes           1 if there is a version to close
     keel_copy             counts the rows of this key from 1. It is NULL for the first if the key left
 
-  To rank each key's versions would take as long as the rest. Without `ranks_versions`, a key that has
-  several current versions has several rows, as one does that the source repeats.
+  To rank each key's versions would take as long as the rest. Unless `is_exact`, a count above 1
+  may therefore also mean that a key has several current versions, or that two keys hash alike.
 #}
-{% macro keel_snapshot_changes_sql(change, target, strategy, source, time_type, bundles, source_keys, keys, tracks_deletes, ranks_versions) %}
+{% macro keel_snapshot_changes_sql(change, target, strategy, source, time_type, bundles, source_keys, keys, tracks_deletes, is_exact) %}
   {%- set snapshot, is_current, expressions = change.snapshot, change.is_current, adapter.expressions -%}
   {%- set valid_from, valid_to = adapter.quote(snapshot.valid_from), adapter.quote(snapshot.valid_to) -%}
   {%- set was_marked = "coalesce(snapshotted_data." ~ adapter.quote(snapshot.is_deleted) ~ ", 'False') = 'True'"
@@ -72,6 +72,7 @@
       ~ ' when keel_updated_at = keel_since then keel_since end' -%}
   {%- endif -%}
   {%- set opens_at = 'case when ' ~ as_the_source_says ~ ' then keel_updated_at else ' ~ otherwise ~ ' end' -%}
+  {%- set identity = expressions.identity if is_exact else expressions.rough_identity -%}
   {%- set aliases = keys | map(attribute='alias') | list %}
 
   with source_data as (
@@ -89,7 +90,7 @@
       {% for key in keys %}{{ key.sql }} as {{ key.alias }}, {% endfor %}{% for bundle in bundles %}{{ bundle }}, {% endfor %}
       case when {{ is_current }} then 1 else 0 end as keel_open,
       case when {{ is_current }} then {{ valid_from }} else {{ valid_to }} end as keel_since,
-      {% if ranks_versions %}row_number() over (
+      {% if is_exact %}row_number() over (
         partition by {{ expressions.key_identity(keys) }}
         order by case when {{ is_current }} then 0 else 1 end, {{ valid_from }} desc
       ){% else %}1{% endif %} as keel_age
@@ -112,8 +113,8 @@
       end as keel_differs,
       {#- Unlike a count, this needs no sort. #}
       row_number() over (partition by
-        {% for key in source_keys %}{{ expressions.identity('source_data.' ~ key.alias, key.column) }}{{ ', ' if not loop.last }}{% endfor %}
-        {%- for key in keys if tracks_deletes %}, {{ expressions.identity('snapshotted_data.' ~ key.alias, key.column) }}{% endfor %}
+        {% for key in source_keys %}{{ identity('source_data.' ~ key.alias, key.column) }}{{ ', ' if not loop.last }}{% endfor %}
+        {%- for key in keys if tracks_deletes %}, {{ identity('snapshotted_data.' ~ key.alias, key.column) }}{% endfor %}
       ) as keel_place
     from source_data
     {{ 'full' if tracks_deletes else 'left' }} join snapshotted_data

@@ -25,6 +25,11 @@ class TrinoExpressions(Expressions):
     def same_cells(self, left: str, right: str, column: KeelColumn, other: KeelColumn) -> str:
         return null_safe_equals(left, column.sql_type, right, other.sql_type, joins=False)
 
+    def rough_identity(self, expression: str, column: KeelColumn | None) -> str:
+        if column and column.sql_type.name == "varchar":
+            return f"from_big_endian_64(xxhash64(to_utf8({expression})))"
+        return expression
+
     def converted_value(self, source: KeelColumn, into: KeelColumn) -> str:
         return convert(source.quoted, source.sql_type, into.sql_type)
 

@@ -56,8 +56,8 @@ class Snapshot(Materialization):
         command = engine.warehouse.command
         # Under --empty and --sample, a missing row does not mean a deleted row.
         sees_every_row = not (command.is_empty_run or command.is_sampled)
-        # Only under `invalidate` must the versions be ranked before a key turns up twice.
-        for ranks_versions in (True,) if config.hard_deletes == "invalidate" else (False, True):
+        # The exact query is slower. It is needed under `invalidate`, or if a key turns up twice.
+        for is_exact in (True,) if config.hard_deletes == "invalidate" else (False, True):
             self.build.enter(Step.STAGE)
             changes = engine.stage(
                 macros.sql(
@@ -66,7 +66,7 @@ class Snapshot(Materialization):
                     source_keys=source_keys,
                     keys=engine.resolve_keys(change.unique_key, stored),
                     tracks_deletes=config.hard_deletes != "ignore" and sees_every_row,
-                    ranks_versions=ranks_versions,
+                    is_exact=is_exact,
                 )
             )
             self.build.enter(Step.CHECK)

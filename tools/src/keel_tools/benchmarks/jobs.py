@@ -31,6 +31,8 @@ class Job:
     #: By engine: at most this much of what that adapter sends, and of what it reads.
     share_of_statements: Mapping[str, float] = field(default_factory=dict)
     share_of_reads: Mapping[str, float] = field(default_factory=dict)
+    #: By engine, in its own unit.
+    most_read: Mapping[str, int] = field(default_factory=dict)
     #: The engines on which that adapter runs it too.
     compared_on: Sequence[str] = ALL
     #: At most so many times as long as the floor.
@@ -155,7 +157,8 @@ JOBS = [
             engines,
             load=partial(nights.load_history, rows=millions * 1_000_000),
             speedup=dict(zip(REAL, targets, strict=True)),
-            share_of_reads={"trino": 0.1, "athena": 0.1},
+            share_of_reads={"athena": 0.1},
+            most_read={"trino": millions * 100_000},
         )
         for millions, engines, targets in ((3, _TIMED, (1.7, 1.1)), (10, REAL, (3, 2)))
     ),

@@ -60,6 +60,8 @@ def _targets(job: Job, engine: str, results: Mapping[str, Result]) -> Iterator[t
             yield f"{share:.3f} of what they read; at most {limit:g}", share <= limit
         if engine == "doris" and theirs.statements:
             yield "no more statements than theirs", ours.statements <= theirs.statements
+    if most := job.most_read.get(engine):
+        yield f"{ours.read:,.0f} read; at most {most:,}", 0 < ours.read <= most
     if floor and job.over_floor:
         ratio = ours.seconds / floor.seconds
         yield f"{ratio:.2f} times the floor; at most {job.over_floor:g}", ratio <= job.over_floor
