@@ -43,7 +43,8 @@ class Connector(TableFormat):
     has_file_formats: bool = False
     #: The values of a partition column that are read back from a folder's name as NULL.
     null_folders: tuple[str, ...] = ()
-    #: False where the table's `$snapshots` says how many rows a statement added.
+    #: Whether the table's `$snapshots` says how many rows it has, and how many a statement added.
+    has_commit_summaries: bool = False
     counts_by_staging: bool = True
     #: A query for the table's version, and the suffix of the table that it reads as `{}`.
     version: tuple[str, str] | None = None
@@ -114,6 +115,7 @@ CONNECTORS = {
         rounded_types=_FINER_THAN_MICROSECONDS,
         owns_locations=True,
         has_file_formats=True,
+        has_commit_summaries=True,
         counts_by_staging=False,
         last_write=("max(if(operation <> 'replace', committed_at))", "$snapshots"),
         # After a rollback, the newest snapshot is not the current one.

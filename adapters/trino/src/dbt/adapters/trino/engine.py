@@ -147,10 +147,20 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         return round(rows) if math.isfinite(rows) else None
 
     def estimate_stored_rows(self) -> int | None:
-        """A catalog may refuse any query that has no filter on a partition."""
-        with tolerating(["QUERY_REJECTED"]):
-            return self.estimate_rows(f"select 1 from {self.target}")
+        """The optimiser would read all of Iceberg's manifests, where a summary has the total.
+
+        A catalog may refuse any query that has no filter on a partition.
+        """
+        with tolerating(["QUERY_REJECTED", "PERMISSION_DENIED"]):
+            if not self.traits.has_commit_summaries:
+                return self.estimate_rows(f"select 1 from {self.target}")
+            total = "max_by(element_at(summary, 'total-records'), committed_at)"
+            return int(self.warehouse.query(f"select {total} from {self._snapshots}")[0][0] or 0)
         return None
+
+    @property
+    def _snapshots(self) -> str:
+        return self.target.suffixed("$snapshots").quote(identifier=True).render()
 
     @lazy
     def encoding(self) -> Encoding:
@@ -308,17 +318,16 @@ class TrinoEngine(TrinoSQLEngine[TableOptions]):
         if receipt and isinstance(write.change, Replace) and write.batch.count is None:
             # The MERGE has counted the rows that it deleted too.
             return receipt.counting(
-                None if self.traits.counts_by_staging else self._added_by(receipt)
+                self._added_by(receipt) if self.traits.has_commit_summaries else None
             )
         return receipt
 
     def _added_by(self, receipt: Receipt) -> int | None:
         """From Iceberg's summary of the commit. The rows are published, so this may not fail."""
-        log = self.target.suffixed("$snapshots").quote(identifier=True)
         query_id = TRINO.string(str(receipt.response.query_id))
         try:
             commits = self.warehouse.query(
-                f"select element_at(summary, 'added-records') from {log.render()} "
+                f"select element_at(summary, 'added-records') from {self._snapshots} "
                 f"where element_at(summary, 'trino_query_id') = {query_id}"
             )
         except ServerError as error:
