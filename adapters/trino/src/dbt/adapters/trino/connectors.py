@@ -54,6 +54,8 @@ class Connector(TableFormat):
     #: The first release in which FOR VERSION AS OF takes the first value of that version.
     time_travels_from: int | None = None
     time_travels: bool = False
+    #: The first release in which a MERGE was measured to skip files by the keys of a small batch.
+    filters_dynamically_from: int | None = None
     #: The causes for which a sound MERGE may be refused, so that a rewrite must take over.
     merge_refusals: tuple[str, ...] = TOO_WIDE
 
@@ -64,14 +66,11 @@ class Connector(TableFormat):
         # The MERGE of 477 can write a row twice (trinodb/trino#26786, #26968). From 478 it can
         # report several matches where there is one (#29604, #30639).
         merges = version >= 393 and version != 477
-        # From 476, the first release measured, a join skips files by the keys of a small batch.
-        # Staging the batch for its range is then worth its second only in a far larger table.
-        prunes_from = self.prunes_from_rows and self.prunes_from_rows * (
-            10 if version >= 476 else 1
-        )
+        # Staging a batch for its range of keys is then worth its time only in a far larger table.
+        factor = 10 if version >= (self.filters_dynamically_from or 10**6) else 1
         return replace(
             self,
-            prunes_from_rows=prunes_from,
+            prunes_from_rows=self.prunes_from_rows and self.prunes_from_rows * factor,
             methods=self.methods if merges else without(Method.MERGE, self.methods),
             merge_refusals=TOO_WIDE + ("MERGE_TARGET_ROW_MULTIPLE_MATCHES",) * (version >= 478),
             time_travels=version >= (self.time_travels_from or 10**6),
@@ -121,6 +120,7 @@ CONNECTORS = {
         # After a rollback, the newest snapshot is not the current one.
         version=("select snapshot_id from {} where name = 'main'", "$refs"),
         time_travels_from=385,
+        filters_dynamically_from=476,
     ),
     "delta_lake": replace(
         UNKNOWN,
