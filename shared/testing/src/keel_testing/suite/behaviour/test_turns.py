@@ -52,13 +52,13 @@ def test_the_version_follows_every_write_and_no_rename(lab):
           {% set table = api.Relation.create(target.database, target.schema, 'm', type='table') %}
           {% do log('version=' ~ [adapter.node(context, table).engine.version(table)], info=true) %}
         {% endmacro %}
-        {% macro rename() %}
+        {% macro set_aside(is_written) %}
           {% set table = ref('m').incorporate(type='table') %}
           {% set aside = table.suffixed('__keel_old_00000000') %}
           {% set engine = adapter.node(context, table).engine %}
           {% set before = engine.version(table) %}
-          {% do engine.move(table, aside) %}
-          {% do log('unchanged=' ~ (engine.version(aside) == before), info=true) %}
+          {% do run_query('insert into ' ~ table ~ ' values (3)') if is_written %}
+          {% do engine.set_aside(table, aside, before) %}
         {% endmacro %}""",
     )
 
@@ -75,7 +75,11 @@ def test_the_version_follows_every_write_and_no_rename(lab):
     lab.dbt("run")
     versions.append(version())
     assert len(set(map(str, versions))) == 3, versions
-    assert "unchanged=True" in lab.dbt("run-operation", "rename").output
+    setting_aside = "run-operation", "set_aside", "--args"
+    assert "Another writer was at work" in lab.invoke(*setting_aside, "is_written: true").output
+    assert lab.rows("m") == [(2,), (3,)]
+    lab.dbt(*setting_aside, "is_written: false")
+    assert lab.relations() == {"m__keel_old_00000000": "table"}
 
 
 def test_a_live_run_keeps_its_things_and_a_dead_one_blocks_nobody(lab, impatient):
