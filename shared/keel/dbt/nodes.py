@@ -70,11 +70,8 @@ class Nodes:
         parse_spec: Callable[[Node], ModelSpec[Any]],
         new_engine: Callable[[Build[Any]], Engine[Any]],
     ) -> None:
-        self._adapter, self._warehouse, self._connections = (
-            adapter,
-            warehouse,
-            warehouse.connections,
-        )
+        self._adapter, self._warehouse = adapter, warehouse
+        self._connections = warehouse.connections
         self._parse_spec, self._new_engine = parse_spec, new_engine
         self._thread = _ThreadState()
         self._overrides: defaultdict[str, dict[str, str | None]] = defaultdict(dict)

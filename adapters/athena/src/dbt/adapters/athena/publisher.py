@@ -45,6 +45,10 @@ def _as_many_as_fit(prefixes: list[str]) -> list[str]:
     return prefixes[: sum(length <= _MAX_LIST_CHARACTERS for length in lengths)]
 
 
+def _old_folders(change: Json) -> list[str]:
+    return outermost([*change["spared"], *change["stale"]])
+
+
 def can_repoint(live: GlueTable, staged: GlueTable) -> bool:
     """The live keys keep their types, as they must under a partition index."""
     same_kind = live.type is staged.type and live.type is not TableType.ICEBERG
@@ -112,8 +116,7 @@ class Publisher:
         return files_of(self.s3, live, present, is_whole) != expected
 
     def _count_old_files(self, change: Json) -> int:
-        prefixes = outermost([*change["spared"], *change["stale"]])
-        return sum(1 for prefix in prefixes for _ in self.s3.files(prefix))
+        return sum(1 for folder in _old_folders(change) for _ in self.s3.files(folder))
 
     def _replaced_by(self, action: str, staged: GlueTable, live: GlueTable) -> list[str]:
         if action != "overwrite":
@@ -147,7 +150,7 @@ class Publisher:
             "old_files" in change
             and (added := self._count_old_files(change) - change["old_files"]) > 0
         ):
-            folders = ", ".join(outermost([*change["spared"], *change["stale"]])[:10])
+            folders = ", ".join(_old_folders(change)[:10])
             raise DbtRuntimeError(
                 f"A rewrite of {target} was cut short, and finishing it would lose rows that "
                 f"another tool has added since. They are in the newest {added} of the files in "
