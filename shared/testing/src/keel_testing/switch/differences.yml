@@ -635,7 +635,7 @@
   engines: [doris]
   test: test_edges_in_a_session_outside_utc
 
-- now: Text in a nested type, or in a table that a project's own materialization or `create_table_as` makes, is `string`
+- now: Text in a nested type is `string`, except in a plain table on a release that would refuse to cut it. So is text in a table that a project's own materialization or `create_table_as` makes
   why: a `varchar` there cuts a value unnoticed
   engines: [doris]
   seen:
