@@ -13,7 +13,7 @@ _EVERYWHERE = {
     "grants": lacks("there is no GRANT; Lake Formation has configs of its own", _REFUSED),
     "materialized_views": lacks("Athena cannot create them", _REFUSED),
     "session_settings": lacks("there are no sessions", KeyError),
-    "package_reports": does_not_apply("both packages have macros of their own for the engine"),
+    "elementary": does_not_apply("the package has macros of its own for the engine"),
     "named_partitions": does_not_apply("partitions have no names", KeyError),
     "altering_materialized_views": lacks("Athena cannot create them"),
     "sql_functions": lacks("functions run in Lambda, and none is stored"),

@@ -16,7 +16,7 @@ _EVERYWHERE = {
         "most of a definition cannot be altered, so any change rebuilds"
     ),
     "TestPersistDocsQuotedDescriptionNotAppliedOnMismatch": lacks("quoted names fold too"),
-    "package_reports": does_not_apply("both packages have macros of their own for the engine"),
+    "elementary": does_not_apply("the package has macros of its own for the engine"),
     "named_partitions": does_not_apply("partitions have no names"),
 }
 _NO_FUNCTIONS = {"sql_functions": catalog_lacks("this connector stores none; a Hive catalog does")}

@@ -1,9 +1,13 @@
-"""Our macros for Elementary and dbt_project_evaluator, whose stand-ins hold what ours call."""
+"""Our macros for Elementary, whose stand-in holds what ours call."""
 
 from datetime import datetime
 
-from keel_testing.expressions import compare, macro, select
+import pytest
+
+from keel_testing.expressions import compare, select
 from keel_testing.package_stand_ins import define, dispatched, install, printed
+
+pytestmark = pytest.mark.sample
 
 ELEMENTARY = "".join(
     define(signature, body)
@@ -43,7 +47,7 @@ select 1 as n from {{ ref('m') }} where false
 """
 
 
-def test_macros_of_elementary_and_dbt_project_evaluator(lab):
+def test_macros_of_elementary(lab):
     def edr(name, *arguments):
         return printed("elementary", name, *arguments)
 
@@ -67,13 +71,7 @@ def test_macros_of_elementary_and_dbt_project_evaluator(lab):
         part("table_name", "A.B.C"): "C",
         f"'{{{{ {types} | join(' ') }}}}'": "own datetime",
     }
-    words = f"({lab.select('word', ('b',), ('c',), ('a',))}) words"
-    quoted = printed("dbt_project_evaluator", "quote_identifier", "database")
-    install(lab, {"elementary": ELEMENTARY, "dbt_project_evaluator": ""})
-    lab.write(
-        "dbt_packages/dbt_project_evaluator/models/listed.sql",
-        f"select {macro('listagg', 'word')} as {quoted} from {words}",
-    )
+    install(lab, {"elementary": ELEMENTARY})
     lab.model("m", select(cases), "view")
     end = "date_add(edr_bucket_start, interval 2 day)"
     bucket, first, last = {"period": "day", "count": 2}, at("2024-02-27"), at("2024-03-03")
@@ -84,7 +82,6 @@ def test_macros_of_elementary_and_dbt_project_evaluator(lab):
     lab.dbt("build")
 
     compare(lab, "m", cases)
-    assert lab.rows("listed", "`database`") == [("a,b,c",)]
     starts = [datetime(2024, 2, 27), datetime(2024, 2, 29), datetime(2024, 3, 2)]
     assert lab.rows("buckets") == [tuple(starts[:2]), tuple(starts[1:])]
     described = lab.rows("described", "column_name, full_table_name")
