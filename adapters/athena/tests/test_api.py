@@ -11,6 +11,8 @@ from dbt.adapters.athena.aws import Aws
 from keel_testing.engines import engine_for
 from keel_testing.interruptions import pressing_ctrl_c
 
+pytestmark = pytest.mark.sample
+
 ADAPTER = Path(__file__).parents[1]
 ROLE = "arn:aws:iam::123456789012:role/dbt"
 

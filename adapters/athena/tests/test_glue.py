@@ -6,6 +6,8 @@ import pytest
 
 from keel_testing.engines import engine_for
 
+pytestmark = pytest.mark.sample
+
 ANN, BO, CY = (f"arn:aws:iam::123456789012:user/{name}" for name in ("ann", "bo", "cy"))
 
 

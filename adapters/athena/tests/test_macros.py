@@ -1,7 +1,11 @@
 """dbt's cross-database macros give what they give under dbt-athena."""
 
+import pytest
+
 from keel_testing.engines.trino_macros import ANSWERS
 from keel_testing.expressions import compare, macro, select
+
+pytestmark = pytest.mark.sample
 
 
 def test_the_answers_of_dbt_athena(lab):

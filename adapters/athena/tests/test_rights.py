@@ -9,6 +9,8 @@ import pytest
 
 from keel_testing.engines.athena.service.iam import DBT_ATHENAS_POLICY
 
+pytestmark = pytest.mark.sample
+
 ROOT = Path(__file__).parents[3]
 TYPES = pytest.mark.parametrize("table_type", ["hive", "iceberg"])
 LOCK = "m__keel_lck_00000000"

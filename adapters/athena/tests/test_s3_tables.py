@@ -10,6 +10,8 @@ from keel_testing.engines.base import Window
 from keel_testing.peers import peer_dbt, run_peer
 from keel_testing.profiles import read_target
 
+pytestmark = pytest.mark.sample
+
 BUCKET = "s3tablescatalog/keel"
 FEED = "select id, v from {{ ref('feed') }}"
 

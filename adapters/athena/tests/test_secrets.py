@@ -5,6 +5,8 @@ from botocore.exceptions import ClientError, HTTPClientError
 from dbt.adapters.athena._shared.dbt.errors import ServerError
 from dbt.adapters.athena.credentials import AthenaCredentials
 
+pytestmark = pytest.mark.sample
+
 SECRET = "8675309112358"
 MISTYPED = [
     [{"SSECustomerKey": SECRET}],

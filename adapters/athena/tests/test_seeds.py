@@ -2,6 +2,10 @@
 
 import math
 
+import pytest
+
+pytestmark = pytest.mark.sample
+
 
 def test_a_seed_keeps_a_declared_length_and_takes_infinity(lab):
     lab.write("seeds/s.csv", "name,ratio\nAnn,0.5\nBo,inf\n")

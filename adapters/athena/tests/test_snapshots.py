@@ -2,6 +2,10 @@
 
 from datetime import datetime
 
+import pytest
+
+pytestmark = pytest.mark.sample
+
 JAN, FEB, END = datetime(2024, 1, 1), datetime(2024, 2, 1), datetime(9999, 1, 1)
 TIMESTAMP = {"strategy": "timestamp", "updated_at": "changed"}
 

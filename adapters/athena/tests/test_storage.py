@@ -5,6 +5,8 @@ import re
 import pytest
 from dbt.adapters.athena import s3
 
+pytestmark = pytest.mark.sample
+
 TYPES = pytest.mark.parametrize("table_type", ["hive", "iceberg"])
 UUID = "[0-9a-f-]{36}"
 

@@ -13,6 +13,8 @@ from dbt.adapters.athena.iceberg_metadata import IcebergMetadata
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+pytestmark = pytest.mark.sample
+
 SCALARS = "integer bigint real double varchar varchar(3) varbinary decimal(10,2) timestamp(3)"
 NAMES = st.sampled_from(["a", "string", "float", "struct", "timestamp", "two words", "a-b", "é"])
 TYPES = st.recursive(

@@ -7,6 +7,8 @@ from dbt.adapters.doris.connections import DorisConnectionManager
 
 from keel_testing.engines.doris.simulator import NEW
 
+pytestmark = pytest.mark.sample
+
 
 def test_a_test_on_a_lagging_follower_sees_what_was_just_built(lab_on):
     lab = lab_on()

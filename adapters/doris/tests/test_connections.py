@@ -11,6 +11,8 @@ from dbt.adapters.doris import stream_load
 from keel_testing.engines.doris.simulator import OLD
 from keel_testing.suite.mysql_wire import WireFaults
 
+pytestmark = pytest.mark.sample
+
 SEED = 'name,price,count\nit\'s \\N,19.99,1\n"a\tb",0.06,\n'
 SEED_ROWS = [("a\tb", 0.06, None), ("it's \\N", 19.99, 1)]
 

@@ -7,6 +7,8 @@ import pytest
 from keel_testing.engines.doris.simulator import NEW, OLD
 from keel_testing.expressions import check, macro
 
+pytestmark = pytest.mark.sample
+
 MOMENT = "'2024-05-15 13:47:59.987654'"
 CASES = {
     macro("split_part", "'abc'", "','", 1): "abc",

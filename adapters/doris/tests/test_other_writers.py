@@ -10,6 +10,8 @@ from dbt_common.exceptions import DbtRuntimeError
 
 from keel_testing.waiting import eventually
 
+pytestmark = pytest.mark.sample
+
 
 def test_a_rewrite_gives_way_to_an_insert_that_is_under_way(lab):
     rows = "select 1 as id, {{ var('v', 1) }} as v"

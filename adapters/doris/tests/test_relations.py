@@ -7,6 +7,8 @@ import pytest
 from keel_testing.engines.doris.simulator import metadata
 from keel_testing.interruptions import each_stop
 
+pytestmark = pytest.mark.sample
+
 VIEW = "materialized_view"
 
 

@@ -7,6 +7,8 @@ import pytest
 from keel_testing.engines.doris.simulator import NEW, OLD
 from keel_testing.interruptions import Stop, interrupting
 
+pytestmark = pytest.mark.sample
+
 ONE_REPLICA = "distributed by hash (id) buckets 2 properties ('replication_num' = '1')"
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from keel_testing.engines.doris.simulator import NEW, OLD
 
+pytestmark = pytest.mark.sample
+
 AWKWARD = 'the customer\'s "last" order'
 DOCS = {"relation": True, "columns": True}
 

@@ -14,6 +14,8 @@ from dbt.adapters.trino.query_log_lock import QueryLogLock, Solitude
 
 from keel_testing.waiting import eventually
 
+pytestmark = pytest.mark.sample
+
 
 class Run(SideConnections):
     def __init__(self, lab):

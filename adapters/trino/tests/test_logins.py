@@ -14,7 +14,7 @@ from trino import auth
 from keel_testing.engines import engine_for
 from keel_testing.engines.loopback import free_ports
 
-pytestmark = pytest.mark.output("tls")
+pytestmark = [pytest.mark.output("tls"), pytest.mark.sample]
 
 
 @pytest.fixture

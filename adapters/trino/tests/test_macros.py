@@ -2,9 +2,13 @@
 
 from datetime import date
 
+import pytest
+
 from keel_testing.engines.trino_macros import ANSWERS
 from keel_testing.expressions import check, macro, select
 from keel_testing.package_stand_ins import install_stand_ins
+
+pytestmark = pytest.mark.sample
 
 
 def test_the_answers_of_dbt_trino_in_a_session_outside_utc(lab):

@@ -9,6 +9,8 @@ from keel_testing.crash_sweep import NEW, OLD, Change, sweep
 from keel_testing.overlap_sweep import Case, OverlapSweep
 from keel_testing.waiting import eventually
 
+pytestmark = pytest.mark.sample
+
 
 @pytest.mark.output("hive")
 def test_a_rewrite_gives_way_to_an_insert_that_is_under_way(lab):

@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+pytestmark = pytest.mark.sample
+
 WINDOW = ("--event-time-start", "2024-01-01", "--event-time-end", "2024-01-03")
 
 

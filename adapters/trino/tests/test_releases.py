@@ -5,6 +5,8 @@ from dbt.adapters.trino._shared.dbt.errors import ServerError
 from dbt.adapters.trino.server import Server
 from dbt.adapters.trino.session import Session
 
+pytestmark = pytest.mark.sample
+
 
 def failing(monkeypatch, words, name, message, after_running=False):
     """Fails the statements that have these words. Returns them, as they come."""

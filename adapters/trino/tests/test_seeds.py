@@ -9,6 +9,8 @@ from dbt.adapters.trino._shared.families.trino.dialect import TRINO
 from dbt.adapters.trino._shared.sql.intervals import read_interval
 from dbt.adapters.trino._shared.sql.typed_values import cell_fits
 
+pytestmark = pytest.mark.sample
+
 MONTHS, DAYS = "interval year to month", "interval day to second"
 ZONED = "timestamp(3) with time zone"
 

@@ -3,6 +3,8 @@
 import pytest
 import requests
 
+pytestmark = pytest.mark.sample
+
 
 @pytest.fixture
 def posts(monkeypatch):

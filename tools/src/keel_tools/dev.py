@@ -15,7 +15,8 @@ from .earlier_dbt import EARLIER_MINORS, python_with_dbt
 from .shipping import commands as shipping
 
 _SUITE = "shared/testing/src/keel_testing/suite"
-_PYTEST = ("pytest", "-q", "-n", "2")
+# A test often waits for its server, so three workers fill two cores.
+_PYTEST = ("pytest", "-q", "-n", "3")
 _NOTHING_SELECTED = 5  # pytest's status
 
 USAGE = f"""\
@@ -48,6 +49,8 @@ class Checkout:
         statuses: list[int] = []
         skipped = []
         runs = dict.fromkeys(engines, arguments)
+        if len(engines) > 1 and not arguments:
+            runs = {name: [] if ENGINES[name].is_reference else ["--sample"] for name in engines}
         if arguments == ["--all"] and "trino" in engines:
             runs["trino-oldest"] = []
         for engine, options in runs.items():

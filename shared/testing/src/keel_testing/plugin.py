@@ -3,6 +3,7 @@
 import gc
 import os
 import secrets
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +13,6 @@ import pytest
 from . import NO_TELEMETRY, OFFLINE_ENVIRONMENT
 from .bug_report import BugReport
 from .engines import Engine, Target, engine_for, gaps_on
-from .engines.base import CoreTier
 from .engines.shared_gaps import gaps_of_installed_dbt
 from .features import features_of
 from .host import PROFILE
@@ -28,6 +28,7 @@ _ENGINE = pytest.StashKey[Engine | None]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--all", action="store_true", help="add the slow tests to the core tier")
+    parser.addoption("--sample", action="store_true", help="only a sample of the core tier")
     parser.addoption("--profile", default=PROFILE, help="the dbt profile of the server to test")
     parser.addoption("--target", help="its output, if not the default one")
     parser.addoption("--no-server", action="store_true", help="only tests that need no engine")
@@ -47,8 +48,9 @@ def pytest_configure(config: pytest.Config) -> None:
     gc.set_threshold(100_000, 20, 20)
     config.addinivalue_line("markers", "slow: runs only with --all")
     config.addinivalue_line("markers", "smoke: cheap, and safe on a real server")
-    config.addinivalue_line("markers", "shared_logic: in the core tier of the quickest engine only")
-    config.addinivalue_line("markers", "formats(sample): runs on each of an engine's table formats")
+    config.addinivalue_line("markers", "shared_logic: in the core tier of the reference engine")
+    config.addinivalue_line("markers", "sample: in the sample of the core tier")
+    config.addinivalue_line("markers", "formats: runs on each of an engine's table formats")
     config.addinivalue_line("markers", "atomic(change): left out where that change has a window")
     config.addinivalue_line("markers", "feature(name): needs something that an engine may lack")
     target = read_target(config.option.profile, config.option.target)
@@ -66,34 +68,32 @@ def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> SuiteSche
     return SuiteScheduling(config, log)
 
 
+def _is_wanted(item: pytest.Item, option: Namespace, tested: Engine | None) -> bool:
+    """The tiers of docs/suite.md."""
+    marks = {mark.name for mark in item.iter_markers()}
+    needs_server = "engine" in getattr(item, "fixturenames", ())
+    if (option.no_server and needs_server) or (option.formats_only and "formats" not in marks):
+        return False
+    if option.smoke:
+        is_its_own = tested and {"suite", tested.name} & set(item.path.parts[-3:])
+        return bool(is_its_own and "smoke" in marks)
+    if tested and any(tested.windows_in(*mark.args) for mark in item.iter_markers("atomic")):
+        return False
+    if option.all or "slow" in marks:
+        return bool(option.all)
+    if option.sample or option.formats_only:
+        return not needs_server or bool(marks & {"sample", "smoke"})
+    # Whoever checks a server of their own has time for dbt's tests.
+    if not tested or tested.is_reference or option.profile != PROFILE:
+        return True
+    return "formats" in marks or not ("shared_logic" in marks or "upstream" in item.path.parts[-2:])
+
+
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     tested = config.stash[_ENGINE]
-    # Whoever checks a server of their own has time for dbt's tests.
-    tier = tested.core_tier if tested and config.option.profile == PROFILE else CoreTier.WHOLE
-
-    def is_wanted(item: pytest.Item) -> bool:
-        formats = item.get_closest_marker("formats")
-        if config.option.no_server and "engine" in getattr(item, "fixturenames", ()):
-            return False
-        if config.option.formats_only and not formats:
-            return False
-        if config.option.smoke:
-            is_its_own = tested and {"suite", tested.name} & set(item.path.parts[-3:])
-            return bool(is_its_own and item.get_closest_marker("smoke"))
-        if tested and any(tested.windows_in(*mark.args) for mark in item.iter_markers("atomic")):
-            return False
-        if config.option.all or item.get_closest_marker("slow"):
-            return bool(config.option.all)
-        if tier is not CoreTier.WHOLE and item.get_closest_marker("shared_logic") and not formats:
-            return False
-        folder = item.path.parent.name
-        is_sampled = tier is CoreTier.SAMPLE and folder == "behaviour"
-        if formats and (is_sampled or config.option.formats_only):
-            return bool(formats.kwargs.get("sample"))
-        return tier is CoreTier.WHOLE or folder != "upstream"
-
-    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    items[:] = filter(is_wanted, items)
+    unwanted = [item for item in items if not _is_wanted(item, config.option, tested)]
+    config.hook.pytest_deselected(items=unwanted)
+    items[:] = [item for item in items if _is_wanted(item, config.option, tested)]
     gaps = gaps_on(type(tested), tested.variant) | gaps_of_installed_dbt() if tested else {}
     for item in items:
         if "suite" not in item.path.parts[-3:]:

@@ -77,14 +77,6 @@ class Window(Flag):
     PENDING = auto()
 
 
-class CoreTier(Enum):
-    """How much of the suite runs without --all. Other table formats get a sample."""
-
-    WHOLE = "all but the slow tests"
-    BEHAVIOUR = "without dbt's own tests"
-    SAMPLE = "as BEHAVIOUR, with only the sample on the main format too"
-
-
 class Engine(ABC):
     """Reads the server through the bare driver, so that no test takes the adapter's word."""
 
@@ -95,7 +87,8 @@ class Engine(ABC):
     peer: ClassVar[str]
     #: What the local engine is, for the demo to say.
     local_description: ClassVar[str]
-    core_tier: ClassVar[CoreTier] = CoreTier.BEHAVIOUR
+    #: Whether its core tier also has what is the same on all engines, such as dbt's own tests.
+    is_reference: ClassVar[bool] = False
     #: The output of the local profile that the whole suite runs on, if not the first.
     main_format: ClassVar[str | None] = None
     #: Further outputs, whose tables the tests marked `formats` cover.

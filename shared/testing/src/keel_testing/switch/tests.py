@@ -33,6 +33,7 @@ class SwitchTests:
         assert target, "There is no local profile: use ./dev test."
         return engine_for(target)
 
+    @pytest.mark.sample
     def test_a_slice_of_the_project_gives_the_same_answers(self, lab: Lab, output: str) -> None:
         _check_switch(lab, output, is_whole=False)
 

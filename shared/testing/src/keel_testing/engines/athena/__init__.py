@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import ANY, patch
 
-from ..base import CoreTier, Rows, Target
+from ..base import Rows, Target
 from ..trino.install import OLDEST
 from ..trino_sql import TrinoSQLEngine
 from .fixture_rewrites import rewrites
@@ -32,7 +32,6 @@ class Athena(TrinoSQLEngine):
         f"a local stand-in for Athena (moto, with Trino {OLDEST.number} running the SQL)"
     )
     # Trino runs the rest, on the same shared macros.
-    core_tier = CoreTier.SAMPLE
     # dbt's own tests update and delete rows.
     main_format = "iceberg"
     other_formats = ("hive",)

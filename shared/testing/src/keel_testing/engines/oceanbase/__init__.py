@@ -2,7 +2,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from types import MappingProxyType
 
-from ..base import CoreTier, Rows, Target, TypeCase
+from ..base import Rows, Target, TypeCase
 from ..mysql import MySQLEngine
 from .fixture_rewrites import REWRITES
 from .gaps import GAPS
@@ -18,7 +18,7 @@ class OceanBase(MySQLEngine):
     profile_type = "obmysql"
     peer = "dbt-oceanbase==1.0.1"
     local_description = "a real OceanBase 4.3.5 kernel (seekdb), on one node"
-    core_tier = CoreTier.WHOLE
+    is_reference = True
     has_session_locks = True
     session_settings = ("ob_query_timeout = 600000000",)
     gap_tables = MappingProxyType({"oceanbase": GAPS})

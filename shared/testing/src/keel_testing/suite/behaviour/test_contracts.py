@@ -32,7 +32,7 @@ def test_common_types(lab, kind):
     assert lab.rows("m") == [row]
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 @pytest.mark.parametrize("strategy", ["append", "delete+insert"])
 def test_a_batch_of_a_wider_type_is_stored_in_the_tables_own(lab, strategy):
     contract(lab, id="integer", amount="numeric(10, 2)")

@@ -24,7 +24,7 @@ def test_an_error_or_a_kill_at_any_step_loses_nothing(lab, name, record_property
     assert findings.windows == lab.engine.windows_in(name)
 
 
-@pytest.mark.parametrize("name", ["table", "delete+insert"])
+@pytest.mark.parametrize("name", ["table", pytest.param("delete+insert", marks=pytest.mark.sample)])
 def test_a_sample_of_kills(lab, name):
     assert sweep(lab, CHANGES[name], kills=[True]).windows == lab.engine.windows_in(name)
 

@@ -29,7 +29,7 @@ def test_append_ignores_the_key(lab, strategy):
 
 
 @pytest.mark.parametrize("strategy", KEYED)
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 def test_keys_match_exactly_and_null_matches_null(lab, strategy):
     first = [(None, 1), ("ab", 1), ("e", 1), ("same", 1), ("x", 1), ("😀", 1)]
     second = [(None, 2), ("AB", 2), ("é", 2), ("same", 2), ("x ", 2), ("😎", 2)]
@@ -174,7 +174,7 @@ class TestInsertOverwrite:
     def partitioned(self, engine):
         return {"strategy": "insert_overwrite", **engine.spellings["partition_by_region"]}
 
-    @pytest.mark.formats(sample=True)
+    @pytest.mark.sample
     def test_replaces_the_touched_partitions(self, lab, partitioned):
         load(lab, "region v", self.FIRST, [("n", 9), ("w", 8)], **partitioned)
         assert lab.rows("m", "region, v") == [("n", 9), ("s", 3), ("w", 8)]

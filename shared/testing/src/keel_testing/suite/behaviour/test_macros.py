@@ -3,7 +3,11 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+import pytest
+
 from keel_testing.expressions import check, macro
+
+pytestmark = pytest.mark.sample
 
 MOMENT = "timestamp '2024-05-15 13:47:59.987654'"  # a Wednesday
 

@@ -81,7 +81,7 @@ def test_with_a_key_an_unfiltered_input_is_stored_once(lab):
     assert lab.rows("m") == rows
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 @pytest.mark.feature("keyed_windows")
 def test_with_a_key_a_row_may_move_into_a_window_that_another_leaves(lab):
     def run(day, *rows):

@@ -61,7 +61,8 @@ class TestSensors:
         assert "Timed out" in lab.fails("run")
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_maintenance_runs_or_says_that_there_is_none(lab):
     hooks = [f"{{{{ {task}_table(this) }}}}" for task in ("optimize", "vacuum", "analyze")]
     lab.incremental("m", "select 1 as id", "append")

@@ -116,7 +116,8 @@ def test_a_sample_of_overlapping_runs(lab):
     assert OverlapSweep(lab, CASES["append"]).against_another_run()
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_a_sample_of_commits_by_another_tool(lab):
     assert OverlapSweep(lab, CASES["delete+insert"]).against_a_bare_connection()
 

@@ -3,8 +3,12 @@
 from datetime import date
 from decimal import Decimal
 
+import pytest
+
 from keel_testing.expressions import compare, select
 from keel_testing.package_stand_ins import define, install, printed
+
+pytestmark = pytest.mark.sample
 
 EXPECTATIONS = define("trino__type_timestamp()", "timestamp(3)") + define(
     "trino__regexp_instr(text, pattern, start, occurrence, is_raw, flags)",

@@ -16,6 +16,8 @@ from keel_testing.package_stand_ins import (
     own_version,
 )
 
+pytestmark = pytest.mark.sample
+
 
 @pytest.fixture(autouse=True)
 def stand_ins(lab):

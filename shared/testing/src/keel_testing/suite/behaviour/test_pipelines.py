@@ -33,7 +33,7 @@ class TestTimeInterval:
                 "2024-01-02",
                 "2024-01-03",
                 [1, 2, 2, 2, 1],
-                marks=pytest.mark.formats(sample=True),
+                marks=pytest.mark.sample,
             ),
             ("timestamp", "2024-01-02", "2024-01-03", [1, 2, 2, 1, 1]),
             (None, "2024-01-02T02:00:00+02:00", "'2024-01-03 23:59:59'", [1, 2, 2, 2, 1]),
@@ -76,7 +76,7 @@ class TestMergeSql:
     def merge(self, lab, rows, **config):
         lab.incremental("m", lab.select("id a b c", *rows), "merge", unique_key="id", **config)
 
-    @pytest.mark.formats(sample=True)
+    @pytest.mark.sample
     def test_computes_matched_columns_from_the_rows_as_they_were(self, lab):
         config = {
             "merge_sql": {"a": "target.a + source.a", "B": "target.a -- the earlier total"},
@@ -132,7 +132,7 @@ class TestDdl:
         {"name": "is_paid", "data_type": "boolean"},
     )
 
-    @pytest.mark.formats(sample=True)
+    @pytest.mark.sample
     def test_creates_an_empty_table_and_never_replaces_it(self, lab):
         lab.model("m", "select this query is never run", "ddl")
         lab.describe("m", columns=list(self.COLUMNS))

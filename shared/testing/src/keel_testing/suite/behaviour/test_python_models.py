@@ -22,7 +22,8 @@ def feed(lab, *rows, **config):
     lab.model("feed", lab.select("id v", *rows), **config)
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_expressions_and_frames_make_tables_and_increments(lab):
     feed(lab, (1, "a"), (2, "b"))
     lab.python("pushed", "t = dbt.ref('feed')\nreturn t.filter(t.id > 1).mutate(n=t.id * 10)")

@@ -41,7 +41,8 @@ def test_a_materialized_view_can_become_an_incremental_model_or_a_seed(lab):
     assert set(lab.relations().values()) == {"table"}
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_a_failed_change_of_kind_keeps_the_old_relation(lab):
     lab.model("m", "select 1 as id")
     lab.dbt("run")

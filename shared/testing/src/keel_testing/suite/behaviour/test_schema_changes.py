@@ -122,7 +122,7 @@ def test_append_new_columns_keeps_full_types_and_fills_gaps_with_null(lab):
     assert lab.rows("m") == [(1, 5, None, None), (2, None, MOMENT, Decimal("0.125"))]
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 def test_sync_all_columns_follows_the_model_but_never_narrows(lab):
     run(lab, "select 1 as id, 1.2345 as amount, 123456 as code, 1 as old", "sync_all_columns")
     run(lab, "select 2 as id, 1.5 as amount, 'x' as code, 2 as added", "sync_all_columns")

@@ -60,7 +60,7 @@ def test_leading_zeros_make_a_column_text(lab):
     assert loaded(lab, "zip\n00501\n10001\n") == [("00501",), ("10001",)]
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 def test_text_stays_text(lab):
     cells = ["it's", 'say "hi"', "back\\slash\\", "%s %(x)s ?", "\\N", "{{ 1 }}", "a\nb", "c\r\nd"]
     cells += ["😀", "'); drop table s; --", " spaced ", "x" * 70_000]

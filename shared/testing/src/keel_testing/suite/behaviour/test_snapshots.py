@@ -68,7 +68,7 @@ def test_a_deleted_row_is_closed_and_may_come_back(lab, config):
     assert len({version[4] for version in versions}) == 3
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
 def test_new_record_marks_a_deletion_once(lab):
     both, one = [(1, "a"), (2, "b")], [(1, "a")]
     take(lab, "id v", both, one, one, both, hard_deletes="new_record")

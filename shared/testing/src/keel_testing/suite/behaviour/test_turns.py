@@ -44,7 +44,8 @@ def test_a_run_with_no_rival_pays_two_calls_for_each_table(lab):
     assert len(calls) == 4, calls
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_the_version_follows_every_write_and_no_rename(lab):
     lab.write(
         "macros/show.sql",

@@ -84,7 +84,8 @@ def test_rendering_a_sql_macro_sends_nothing(lab):
     assert 0 < before == after
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_only_alter_and_publish_change_a_live_table(lab):
     configs = {
         "append": {},
@@ -129,7 +130,8 @@ def test_only_alter_and_publish_change_a_live_table(lab):
     assert steps == {name: ("finish", sorted(contents(name))) for name in steps}
 
 
-@pytest.mark.formats(sample=True)
+@pytest.mark.sample
+@pytest.mark.formats
 def test_a_project_can_build_on_a_strategy_macro_whatever_its_method(lab):
     lab.write(
         "macros/m.sql",
