@@ -5,6 +5,8 @@ import json
 import pytest
 from dbt.adapters.obmysql.column import OceanBaseColumn
 
+pytestmark = pytest.mark.sample
+
 
 def ddl(lab):
     return lab.sql("show create table {schema}.m")[0][1]

@@ -1,5 +1,9 @@
 """A large keyed table gets an index, which its increments then use."""
 
+import pytest
+
+pytestmark = pytest.mark.sample
+
 
 def test_only_a_large_table_is_indexed_and_its_key_can_still_widen(lab):
     def run(name, rows, code="concat('k', id)"):

@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from keel_testing.expressions import compare, select
 from keel_testing.package_stand_ins import define, dispatched, install, printed
+
+pytestmark = pytest.mark.sample
 
 WORDS = "(select 'a' as word, 1 as n union all select 'A', 1 union all select 'a ', 1) words"
 COUNT_GROUPS = (

@@ -6,6 +6,8 @@ import pymysql
 import pytest
 from dbt.adapters.obmysql.relation import OceanBaseRelation
 
+pytestmark = pytest.mark.sample
+
 BOTH_STORES = ["all columns", "each column"]
 INDEX = {
     "columns": ["id"],

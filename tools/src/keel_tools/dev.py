@@ -48,9 +48,7 @@ class Checkout:
             return status
         statuses: list[int] = []
         skipped = []
-        runs = dict.fromkeys(engines, arguments)
-        if len(engines) > 1 and not arguments:
-            runs = {name: [] if ENGINES[name].is_reference else ["--sample"] for name in engines}
+        runs = dict.fromkeys(engines, arguments or ["--sample"] * (len(engines) > 1))
         if arguments == ["--all"] and "trino" in engines:
             runs["trino-oldest"] = []
         for engine, options in runs.items():

@@ -81,10 +81,12 @@ def _is_wanted(item: pytest.Item, option: Namespace, tested: Engine | None) -> b
         return False
     if option.all or "slow" in marks:
         return bool(option.all)
-    if option.sample or option.formats_only:
+    is_reference = tested is not None and tested.is_reference
+    is_sampled = option.sample and (not is_reference or "adapters" in item.path.parts[-4:])
+    if is_sampled or option.formats_only:
         return not needs_server or bool(marks & {"sample", "smoke"})
     # Whoever checks a server of their own has time for dbt's tests.
-    if not tested or tested.is_reference or option.profile != PROFILE:
+    if not tested or is_reference or option.profile != PROFILE:
         return True
     return "formats" in marks or not ("shared_logic" in marks or "upstream" in item.path.parts[-2:])
 

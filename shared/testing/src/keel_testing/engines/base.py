@@ -87,7 +87,7 @@ class Engine(ABC):
     peer: ClassVar[str]
     #: What the local engine is, for the demo to say.
     local_description: ClassVar[str]
-    #: Whether its core tier also has what is the same on all engines, such as dbt's own tests.
+    #: Whether even its sample has the whole suite, with what is the same on all engines.
     is_reference: ClassVar[bool] = False
     #: The output of the local profile that the whole suite runs on, if not the first.
     main_format: ClassVar[str | None] = None
