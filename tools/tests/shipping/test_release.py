@@ -181,8 +181,8 @@ def test_the_command_releases_only_a_wheel_that_builds_the_example(root):
         command = [sys.executable, "-m", "keel_tools.dev", root, "release", "doris", "0.10.0"]
         return subprocess.run(command, capture_output=True, text=True)
 
-    # The development environment still has this macro, so only the wheel can show the fault.
-    git(root, "rm", "adapters/doris/src/dbt/include/doris/macros/tables.sql")
+    # The development environment still has these macros, so only the wheel can show the fault.
+    git(root, "rm", "adapters/doris/src/dbt/include/doris/macros/relations.sql")
     commit(root)
     before, done = state(root), release()
     assert done.returncode == 1
