@@ -146,7 +146,8 @@ def test_a_killed_runs_statement_cannot_commit_behind_the_next_run(lab, impatien
     lab.dbt("run")
 
     def orphans():
-        writes = re.compile(r"(insert into|create table).*slept", re.S)
+        # OceanBase lists a CREATE TABLE AS by the INSERT inside it, which starts with a hint.
+        writes = re.compile(r"(insert( /\*.*\*/)? into|create table).*slept", re.S)
         return [sql for sql in lab.engine.sessions(lab.schema) if writes.search(sql)]
 
     with DbtProcess(lab, "run", *HELD):
