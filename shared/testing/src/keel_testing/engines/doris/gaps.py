@@ -15,8 +15,8 @@ GAPS = {
     "TestDescriptions::test_are_stored_unchanged_and_reach_the_catalog": lacks(
         "from 4.0, ALTER TABLE cannot store a comment that has both kinds of quote"
     ),
-    "TestArrayAppend": _ELEMENT_TYPES,
-    "TestArrayConcat": _ELEMENT_TYPES,
+    "TestArrayAppend::test_expected_actual": _ELEMENT_TYPES,
+    "TestArrayConcat::test_expected_actual": _ELEMENT_TYPES,
     "TestDateDiff": differs("dbt's own SQL counts whole units here, and that answer stands"),
     "TestCastBoolToText": differs("a boolean prints as 1 or 0, and that answer stands"),
     "TestCurrentTimestampAware::test_current_timestamp_type": does_not_apply(
