@@ -31,7 +31,6 @@ class Athena(TrinoSQLEngine):
     local_description = (
         f"a local stand-in for Athena (moto, with Trino {OLDEST.number} running the SQL)"
     )
-    # Trino runs the rest, on the same shared macros.
     # dbt's own tests update and delete rows.
     main_format = "iceberg"
     other_formats = ("hive",)
