@@ -175,6 +175,11 @@ def main(root: str, *arguments: str) -> int:
         os.environ.update(LONG_LIVED)
     checkout = Checkout(Path(root))
     match arguments:
+        case ["with", engine, "--", *command] if engine in SETUPS and command:
+            return checkout.run_with(engine, command)
+        case [] | ["help"] | [*_, "-h" | "--help"]:
+            print(USAGE)
+            return 0
         case ["demo"]:
             return checkout.demo("oceanbase")
         case ["demo", engine] if engine in ENGINES:
@@ -191,8 +196,6 @@ def main(root: str, *arguments: str) -> int:
             return checkout.bench([engine], rest)
         case ["bench", *rest]:
             return checkout.bench(list(ENGINES), rest)
-        case ["with", engine, "--", *command] if engine in SETUPS and command:
-            return checkout.run_with(engine, command)
         case ["up", engine] if engine in SETUPS:
             return checkout.up(engine)
         case ["down", *engines] if set(engines) <= set(SETUPS):
@@ -201,9 +204,6 @@ def main(root: str, *arguments: str) -> int:
             return shipping.build(checkout.root, engines or list(ENGINES))
         case ["release", engine, version, *dry] if engine in ENGINES and dry in ([], ["--dry-run"]):
             return shipping.release(checkout.root, engine, version, bool(dry), checkout.run_with)
-        case [] | ["-h" | "--help" | "help"]:
-            print(USAGE)
-            return 0
     print(USAGE, file=sys.stderr)
     return 2
 
