@@ -168,6 +168,11 @@ def _run(command: Sequence[str], variables: dict[str, str], cwd: Path | None = N
     return status if status >= 0 else 128 - status
 
 
+def _is_for_pytest(argument: str, root: Path) -> bool:
+    """An option or a test's path, as opposed to a mistyped engine."""
+    return argument.startswith("-") or (root / argument.partition("::")[0]).exists()
+
+
 def main(root: str, *arguments: str) -> int:
     # `check` is for a real server, which may need the real credentials.
     os.environ.update(NO_TELEMETRY if arguments[:1] == ("check",) else OFFLINE_ENVIRONMENT)
@@ -188,13 +193,13 @@ def main(root: str, *arguments: str) -> int:
             return checkout.quick_test()
         case ["test", engine, *rest] if engine in SETUPS:
             return checkout.test([engine], rest)
-        case ["test", *rest]:
+        case ["test", *rest] if not rest or _is_for_pytest(rest[0], checkout.root):
             return checkout.test(list(ENGINES), rest)
         case ["check", profile, *rest] if not profile.startswith("-"):
             return checkout.check(profile, rest)
         case ["bench", engine, *rest] if engine in ENGINES:
             return checkout.bench([engine], rest)
-        case ["bench", *rest]:
+        case ["bench", *rest] if not rest or rest[0].startswith("-"):
             return checkout.bench(list(ENGINES), rest)
         case ["up", engine] if engine in SETUPS:
             return checkout.up(engine)
