@@ -86,6 +86,10 @@ PLAIN = {
 SPECIAL = {
     "microseconds": (pa.timestamp("ns"), moment),
     "zoned": (pa.timestamp("us", "Europe/Berlin"), lambda r: moment(r).replace(tzinfo=UTC)),
+    "zoned_milli": (
+        pa.timestamp("ms", "Europe/Berlin"),
+        lambda r: moment(r).replace(microsecond=123_000, tzinfo=UTC),
+    ),
     "clock": (pa.time64("us"), lambda r: r.choice([time.min, time.max, moment(r).time()])),
     "nan": (pa.float64(), lambda r: r.choice([math.nan, math.inf, -math.inf, 1.5])),
     "bytes": (pa.binary(), lambda r: r.randbytes(r.randint(0, 9))),
@@ -113,9 +117,9 @@ SPECIAL = {
 #: What each engine, or one of its table formats, refuses of those.
 REFUSED = {
     "oceanbase": {"nan", "nested"},
-    "doris": {"zoned", "clock", "nan", "bytes", "nested"},
-    "hive": {"microseconds", "zoned", "clock"},
-    "delta": {"clock"},
+    "doris": {"zoned", "zoned_milli", "clock", "nan", "bytes", "nested"},
+    "hive": {"microseconds", "zoned", "zoned_milli", "clock"},
+    "delta_lake": {"zoned", "clock"},
 }
 
 LOAD = "import pyarrow\nreturn pyarrow.ipc.open_stream('{}.arrows').read_all()"
