@@ -84,7 +84,7 @@ def test_the_server_takes_every_conversion_and_comparison(engine, pairs):
         for n, (source, into) in enumerate(pairs)
     ]
     checks += [
-        f"({casts.null_safe_equals(f'c{n}', a, f'd{n}', b)})"
+        " and ".join(casts.null_safe_parts(f"c{n}", a, f"d{n}", b))
         for n, (a, b) in enumerate(pairs)
         if not a.parts and not b.parts
     ]

@@ -22,6 +22,10 @@ class Expressions(ABC):
         """As `null_safe_equals`, where one side is never NULL, which can make a join cheaper."""
         return self.null_safe_equals(left, right, column, other)
 
+    def sole_match(self, left: str, right: str, column: KeelColumn | None) -> str:
+        """As `null_safe_equals`, in a join that compares nothing else of its two sides."""
+        return self.null_safe_equals(left, right, column)
+
     def same_cells(self, left: str, right: str, column: KeelColumn, other: KeelColumn) -> str:
         """As `null_safe_equals`, for rows that are already joined."""
         return self.null_safe_equals(left, right, column, other)
@@ -75,18 +79,21 @@ class Expressions(ABC):
 
     def keys_match(self, keys: Sequence[Key], other: str, conditions: Sequence[str] = ()) -> str:
         """Between a row's own keys and those that `other` has under their aliases."""
-        tests = [self._match(key, key.sql, f"{other}.{key.alias}") for key in keys]
+        is_sole = len(keys) == 1
+        tests = [self._match(key, key.sql, f"{other}.{key.alias}", is_sole) for key in keys]
         return _with_conditions(tests, conditions)
 
     def merge_match(
         self, keys: Sequence[Key], predicates: Sequence[str], old: str = DEST, new: str = SOURCE
     ) -> str:
-        tests = [self._match(key, f"{old}.{key.sql}", f"{new}.{key.sql}") for key in keys]
+        is_sole = len(keys) == 1 and not predicates
+        tests = [self._match(key, f"{old}.{key.sql}", f"{new}.{key.sql}", is_sole) for key in keys]
         return _with_conditions(tests, predicates)
 
-    def _match(self, key: Key, stored: str, arriving: str) -> str:
+    def _match(self, key: Key, stored: str, arriving: str, is_sole: bool) -> str:
         """The range adds nothing to the meaning, but a scan can skip files by it."""
-        equal = self.null_safe_equals(stored, arriving, key.column)
+        equals = self.sole_match if is_sole else self.null_safe_equals
+        equal = equals(stored, arriving, key.column)
         return f"{equal} and {key.in_batch.holds(stored)}" if key.in_batch else equal
 
     def distinct_keys(self, rows: Rows, keys: Sequence[Key]) -> str:

@@ -133,17 +133,17 @@ def hash_key(value: str, sql_type: SqlType | None) -> str:
     return f"coalesce({as_text(value, sql_type)}, '')" if sql_type.name == "uuid" else "0"
 
 
-def null_safe_equals(
-    left: str, left_type: SqlType | None, right: str, right_type: SqlType | None, joins: bool = True
-) -> str:
-    """NULL matches NULL. For a join, it is a condition that can be hashed on."""
+def null_safe_parts(
+    left: str, left_type: SqlType | None, right: str, right_type: SqlType | None
+) -> tuple[str, str]:
+    """A condition that a join can hash on, and the exact one, by which NULL matches NULL."""
     sql_type, other = left_type, right_type or left_type
     if left_type and other and not _comparable(left_type, other):
         nested = left_type.is_like(other) and TRINO.common_type(left_type, other)
         sql_type = nested or _VARCHAR
         left, right = convert(left, left_type, sql_type), convert(right, other, sql_type)
-    hashed = f"{hash_key(left, sql_type)} = {hash_key(right, sql_type)} and " if joins else ""
-    return f"{hashed}{left} is not distinct from {right}"
+    hashed = f"{hash_key(left, sql_type)} = {hash_key(right, sql_type)}"
+    return hashed, f"{left} is not distinct from {right}"
 
 
 def _comparable(left: SqlType, right: SqlType) -> bool:

@@ -3,15 +3,25 @@ from collections.abc import Sequence
 from ...dbt.column import KeelColumn
 from ...sql.expressions import Expressions
 from ...sql.types import Kind
-from .casts import convert, null_safe_equals
+from .casts import convert, null_safe_parts
 
 
 class TrinoExpressions(Expressions):
     def null_safe_equals(
         self, left: str, right: str, column: KeelColumn | None, other: KeelColumn | None = None
     ) -> str:
+        """COALESCE keeps the planner from making a dynamic filter of the comparison.
+
+        Where such a filter's column has nothing but NULLs, Trino empties the join's other filters
+        too, and so loses matches (trinodb/trino#26257).
+        """
         types = column.sql_type if column else None, other.sql_type if other else None
-        return null_safe_equals(left, types[0], right, types[1])
+        hashed, exact = null_safe_parts(left, types[0], right, types[1])
+        return f"{hashed} and coalesce({exact}, false)"
+
+    def sole_match(self, left: str, right: str, column: KeelColumn | None) -> str:
+        """With no other filter to spoil, the dynamic filter is safe, and spares the join rows."""
+        return " and ".join(null_safe_parts(left, column.sql_type if column else None, right, None))
 
     def equals(
         self, left: str, right: str, column: KeelColumn | None, other: KeelColumn | None
@@ -23,7 +33,8 @@ class TrinoExpressions(Expressions):
         return super().equals(left, right, column, other)
 
     def same_cells(self, left: str, right: str, column: KeelColumn, other: KeelColumn) -> str:
-        return null_safe_equals(left, column.sql_type, right, other.sql_type, joins=False)
+        _, exact = null_safe_parts(left, column.sql_type, right, other.sql_type)
+        return exact
 
     def rough_identity(self, expression: str, column: KeelColumn | None) -> str:
         if column and column.sql_type.name == "varchar":
