@@ -179,8 +179,11 @@ class KeyedComparison:
             return f"{keys[0].sql} in ({', '.join(numbers)}) and {among}"
         return among
 
-    def _joined(self, match: str, labels: Collection[str] = ()) -> str:
-        """The pairs of rows, or those with these labels, with a flag for each cell that differs."""
+    def _joined(self, match: str, labels: Collection[str] | None = None) -> str:
+        """The pairs of rows, with a flag for each cell that differs.
+
+        The samples come with their cells, and are picked by these labels if there are any.
+        """
         new, old = _ALIASES
         sources = [
             side.select(
@@ -190,7 +193,9 @@ class KeyedComparison:
             for n, (side, keys) in enumerate(zip(self._sides, self._keys, strict=True))
         ]
         own, other = map(self._label, self._keys, _ALIASES)
-        carried = [*(key.alias for key in self._keys[0]), *(pair.alias for pair in self._pairs)]
+        carried = [key.alias for key in self._keys[0]]
+        if labels is not None:
+            carried += [pair.alias for pair in self._pairs]
         items = [
             f"{new}.keel_found as keel_in_new, {old}.keel_found as keel_in_old",
             f"case when {new}.keel_found = 1 then {own} else {other} end as keel_label",
