@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from .lab import Lab
 
 #: As in the repository's overrides.txt.
 _WITHOUT_V2_PARSER = 'dbt-core-experimental-parser; sys_platform == "never"\n'
+#: A file of the repository, some text in it, and what takes its place.
+Edit = tuple[str, str, str]
 
 
 def peer_dbt(requirement: str) -> Path:
@@ -25,7 +27,7 @@ def peer_dbt(requirement: str) -> Path:
     return _installed(requirement, lambda _: requirement)
 
 
-def released_dbt(repository: Path, commit: str, engine: str) -> Path:
+def released_dbt(repository: Path, commit: str, engine: str, edits: Sequence[Edit]) -> Path:
     """As `peer_dbt`, for our adapter as it was at a commit of the repository."""
 
     def unpack(folder: Path) -> str:
@@ -35,9 +37,12 @@ def released_dbt(repository: Path, commit: str, engine: str) -> Path:
         assert archive.returncode == 0, f"This clone lacks {commit}: run `git fetch --unshallow`."
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
             files.extractall(folder / "source")
+        for path, old, new in edits:
+            file = folder / "source" / path
+            file.write_text(file.read_text().replace(old, new))
         return str(folder / "source" / "adapters" / engine)
 
-    return _installed(f"dbt-keel-{engine}-{commit}", unpack)
+    return _installed(f"dbt-keel-{engine}-{commit}{'-edited' * bool(edits)}", unpack)
 
 
 def _installed(name: str, requirement_in: Callable[[Path], str]) -> Path:

@@ -12,6 +12,13 @@ from ..peers import released_dbt, run_peer
 FORMAT_VERSIONS = {
     "dd25b50": "a seed's fractions are decimals, and sessions run in UTC",
 }
+#: The local Athena has no `fail()`. The release calls it only on bad rows, and is given none.
+_EDITS = {
+    ("dd25b50", "athena"): [
+        (path, " fail(", " nullif(null, ")
+        for path in ("shared/base/trino/casts.py", "shared/macros/trino/rows.sql")
+    ]
+}
 
 _DAYS = (
     [(1, "0.9", 1), (2, "151.2", 1), (3, "0.07", 1)],
@@ -25,7 +32,8 @@ _NEW_RATES = (
 
 
 def check_upgrade(lab: Lab, commit: str, config: pytest.Config) -> None:
-    released = released_dbt(config.rootpath, commit, lab.engine.name)
+    edits = _EDITS.get((commit, lab.engine.name), [])
+    released = released_dbt(config.rootpath, commit, lab.engine.name, edits)
     snapshots = _write_project(lab)
     for day in _DAYS[:2]:
         _write_seed(lab, day)
