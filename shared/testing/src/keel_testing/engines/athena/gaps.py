@@ -26,6 +26,9 @@ _EVERYWHERE = {
     "TestColumnTypes": differs(
         "as in dbt-athena, a column goes by Glue's spelling, and `int` is not one of dbt's integers"
     ),
+    "test_a_snapshot_checks_every_column[1000]": lacks(
+        "Trino 434, which runs the stand-in's SQL, cannot compile a join of so many columns"
+    ),
     "TestEscapeSingleQuotesBackslash": does_not_apply("a backslash escapes nothing"),
     "TestPersistDocsQuotedDescriptionNotAppliedOnMismatch": lacks("quoted names fold too"),
 }

@@ -39,9 +39,10 @@ def test_strategies(lab, strategy, width, kept):
     assert lab.relations() == {"m": "table"}
 
 
-def test_a_snapshot_checks_every_column(lab):
+@pytest.mark.parametrize("width", [500, 1000])
+def test_a_snapshot_checks_every_column(lab, width):
     for last in (1, 2):
-        sql = wide(lab, 1000, (1, 1), (2, 1)).replace(
+        sql = wide(lab, width, (1, 1), (2, 1)).replace(
             "v as last_one", f"least(id, {last}) as last_one"
         )
         lab.snapshot("s", sql)
