@@ -11,6 +11,18 @@ KEYS = ["id", "code", "day"]
 SAME_ID = "DBT_INTERNAL_DEST.id = DBT_INTERNAL_SOURCE.id"
 
 
+def build_from_source(lab, rows, kind, **config):
+    """Stores the rows as the table `source`, and builds `m` from it."""
+    lab.create_schema()
+    lab.sql("create table {schema}.source as " + rows)
+    source = f"select * from {lab.name('source')}"
+    if kind == "snapshot":
+        lab.snapshot("m", source, **config)
+    else:
+        lab.incremental("m", source, kind, **config)
+    lab.dbt("build")
+
+
 def joins_planned(lab):
     """The kinds of join in each statement of a build."""
     run, joins = Session.run, []
@@ -28,14 +40,8 @@ def joins_planned(lab):
 
 @pytest.mark.parametrize("kind", ["merge", "delete+insert", "snapshot"])
 def test_keys_are_matched_by_hash_joins(lab, kind):
-    lab.create_schema()
-    lab.sql("create table {schema}.source as " + ROW)
-    source = f"select * from {lab.name('source')}"
-    if kind == "snapshot":
-        lab.snapshot("m", source, unique_key=KEYS, hard_deletes="new_record")
-    else:
-        lab.incremental("m", source, kind, unique_key=KEYS)
-    lab.dbt("build")
+    deletes = {"hard_deletes": "new_record"} if kind == "snapshot" else {}
+    build_from_source(lab, ROW, kind, unique_key=KEYS, **deletes)
     lab.sql("update {schema}.source set v = 2")
     joins = joins_planned(lab)
     assert joins
@@ -54,18 +60,11 @@ def test_a_key_column_of_nothing_but_nulls_finds_its_match(lab, kind, config):
     """The plan is one with a dynamic filter on the table, whose scan is made to wait for it."""
     wait = f"{lab.engine.target['database']}.dynamic_filtering_wait_timeout"
     lab.profile(session_properties={wait: "20s", "join_distribution_type": "PARTITIONED"})
-    lab.create_schema()
-    lab.sql(
-        "create table {schema}.source as "
+    rows = (
         "select id, if(id > 1, date_add('day', id, date '2024-01-01')) as day, 1 as v "
         "from unnest(sequence(1, 5000)) as t (id)"
     )
-    source = f"select * from {lab.name('source')}"
-    if kind == "snapshot":
-        lab.snapshot("m", source, **config)
-    else:
-        lab.incremental("m", source, kind, **config)
-    lab.dbt("build")
+    build_from_source(lab, rows, kind, **config)
     lab.sql("drop table {schema}.source")
     lab.sql("create table {schema}.source as select 1 as id, cast(null as date) as day, 2 as v")
     lab.dbt("build")

@@ -86,6 +86,7 @@ class Expressions(ABC):
     def merge_match(
         self, keys: Sequence[Key], predicates: Sequence[str], old: str = DEST, new: str = SOURCE
     ) -> str:
+        """Unlike the conditions of `keys_match`, a predicate may compare the two sides."""
         is_sole = len(keys) == 1 and not predicates
         tests = [self._match(key, f"{old}.{key.sql}", f"{new}.{key.sql}", is_sole) for key in keys]
         return _with_conditions(tests, predicates)
